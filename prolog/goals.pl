@@ -1,0 +1,115 @@
+:- module(goals,
+          [ goal_module/2,
+            read_goal/4,
+            reported/2,
+            error_text/2
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(gensym)).
+:- use_module(library(lists)).
+:- use_module(rooms, []).
+
+/** <module> The user's goals and rules: where they live and how they are read
+*/
+
+:- thread_local
+    loading/0,
+    problem/1.
+
+%!  goal_module(+RulesFile, -Module) is det.
+%
+%   Module is new, and sees the domain and the rules in RulesFile, unless that is
+%   `none`. The rules may replace the domain's predicates for goals in Module.
+%
+%   @throws bad_rules(Text) if loading reports any error.
+
+goal_module(RulesFile, Module) :-
+    gensym(rules_, Module),
+    set_module(Module:base(goal_base)),
+    @(redefine_system_predicate(close(_, _)), Module),
+    assertz(Module:(close(A, B) :- spatial:close(A, B))),
+    (   RulesFile == none
+    ->  true
+    ;   load_rules(RulesFile, Module)
+    ),
+    op(0, fx, Module:(table)).          % in a goal, a table is furniture
+
+:- goal_base:use_module(rooms).
+
+load_rules(File, Module) :-
+    retractall(problem(_)),
+    atomic_list_concat([File, Module], #, Source),  % one file may serve many modules
+    setup_call_cleanup(
+        ( open(File, read, Stream, [encoding(utf8), bom(true)]),
+          assertz(loading)
+        ),
+        load_files(Module:Source, [stream(Stream)]),
+        ( retractall(loading),
+          close(Stream)
+        )),
+    (   problem(Text)
+    ->  throw(bad_rules(Text))
+    ;   true
+    ).
+
+:- multifile
+    user:message_hook/3.
+
+user:message_hook(Message, Kind, _) :-
+    loading,
+    (   Kind == error
+    ->  error_text(Message, Text),
+        (   Message = error(syntax_error(_), Place),
+            arg(2, Place, Line)
+        ->  true
+        ;   source_location(_, Line)
+        ),
+        format(string(Problem), "line ~w: ~w", [Line, Text]),
+        assertz(problem(Problem))
+    ;   Kind == warning
+    ).
+
+%!  read_goal(+Text, +Module, -Goal, -Names:list) is det.
+%
+%   Text is one goal, with or without its full stop. Names lists Name=Variable.
+
+read_goal(Text, Module, Goal, Names) :-
+    term_string(Goal, Text, [module(Module), variable_names(Names), subterm_positions(Position)]),
+    arg(2, Position, End),
+    (   sub_string(Text, End, _, 0, After),
+        split_string(After, "", " \t\r\n.", [Rest]),
+        Rest \== "",
+        \+ sub_string(Rest, 0, _, _, "%"),
+        \+ sub_string(Rest, 0, _, _, "/*")
+    ->  throw(error(syntax_error('text after the end of the goal'), _))
+    ;   must_be(callable, Goal)
+    ).
+
+%!  reported(+Names:list, -Reported:list) is det.
+%
+%   Variables that begin with an underscore are summed out.
+
+reported(Names, Reported) :-
+    exclude(hidden, Names, Reported).
+
+hidden(Name=_) :-
+    sub_atom(Name, 0, _, _, '_').
+
+%!  error_text(+Error, -Text:string) is det.
+%
+%   Error in one line, without Prolog's context.
+
+error_text(error(existence_error(procedure, Indicator), _), Text) :-
+    !,
+    strip_module(Indicator, _, Plain),
+    format(string(Text), "there is no predicate ~q", [Plain]).
+error_text(error(resource_error(_), _), "it ran out of memory; does it recurse without end?") :-
+    !.
+error_text(error(Formal, _), Text) :-
+    !,
+    message_to_string(error(Formal, _), Lines),
+    normalize_space(string(Text), Lines).
+error_text(bad_rules(Text), Text) :-
+    !.
+error_text(Ball, Text) :-
+    format(string(Text), "it threw ~q", [Ball]).

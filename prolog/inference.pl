@@ -1,0 +1,74 @@
+:- module(inference,
+          [ use_worlds/3,
+            probabilities/3,
+            probabilities/5
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(lifting).
+:- use_module(masks).
+:- use_module(worlds).
+
+/** <module> The probability of a goal's solutions
+*/
+
+:- meta_predicate
+    probabilities(?, 0, -),
+    probabilities(+, ?, 0, -, -).
+
+%!  use_worlds(+Certain, +Variables, +Weights) is det.
+%
+%   Reason about these worlds from now on. See load_worlds/3.
+
+use_worlds(Certain, Variables, Weights) :-
+    masks:forget,
+    load_worlds(Certain, Variables, Weights).
+
+%!  probabilities(?Template, :Goal, -Solutions:list(pair)) is det.
+%!  probabilities(+Method, ?Template, :Goal, -Solutions:list(pair), -Any) is det.
+%
+%   Solutions pairs each distinct Template with the weight of the worlds in which
+%   Goal holds for it, in standard order. Method `one_by_one` asserts each world
+%   and calls Goal natively. Method `at_once`, the default, gives the same result
+%   far sooner, and goes one by one only where Goal cannot be lifted. Any is the
+%   weight of the worlds with any solution.
+
+probabilities(Template, Goal, Solutions) :-
+    probabilities(at_once, Template, Goal, Solutions, _).
+
+probabilities(Method, Template, Goal, Solutions, Any) :-
+    every_world(Every),
+    (   Method == at_once,
+        lifted(Goal, Template, In, Mask, Code)
+    ->  In = Every
+    ;   Code = inference:in_each_world(Every, Template, Goal, Mask)
+    ),
+    solutions(Template, Code, Mask, Masked),
+    foldl(weighed, Masked, Solutions, 0, Union),
+    mask_weight(Union, Any).
+
+weighed(Solution-Mask, Solution-Probability, Before, Union) :-
+    mask_weight(Mask, Probability),
+    Union is Before \/ Mask.
+
+in_each_world(Every, Template, Goal, Mask) :-
+    Last is msb(Every),
+    in_worlds(0, Last, Template, Goal, Mask).
+
+%   Halving keeps the masks in hand few, however many worlds there are.
+
+in_worlds(World, World, Template, Goal, Mask) :-
+    !,
+    assert_world(World),
+    abolish_private_tables,
+    findall(Template, Goal, Solutions),
+    member(Template, Solutions),
+    Mask is 1 << World.
+in_worlds(First, Last, Template, Goal, Mask) :-
+    Middle is (First+Last) >> 1,
+    Next is Middle+1,
+    merged(Template,
+           (   in_worlds(First, Middle, Template, Goal, Part)
+           ;   in_worlds(Next, Last, Template, Goal, Part)
+           ),
+           Part, Mask).

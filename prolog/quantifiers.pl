@@ -1,0 +1,67 @@
+:- module(quantifiers,
+          [ count/3,
+            distinct_values/3,
+            most/2,
+            least/2,
+            whether/2
+          ]).
+:- use_module(library(lists)).
+
+/** <module> Counting, superlatives and yes or no, in one world
+
+Negation is Prolog's own \+.
+*/
+
+:- meta_predicate
+    count(?, 0, ?),
+    distinct_values(?, 0, ?),
+    most(?, 0),
+    least(?, 0),
+    whether(0, ?).
+
+%!  count(?X, :Goal, ?N) is semidet.
+%
+%   Goal holds for N distinct X, which may be 0. Goal's variables stay unbound.
+
+count(X, Goal, N) :-
+    distinct_values(X, Goal, Xs),
+    length(Xs, Length),
+    N = Length.
+
+%!  distinct_values(?X, :Goal, ?Set) is semidet.
+%
+%   Set is the ordered set, maybe empty, of the X for which Goal holds.
+
+distinct_values(X, Goal, Set) :-
+    findall(X, Goal, Xs),
+    sort(Xs, Sorted),
+    Set = Sorted.
+
+%!  most(?Value, :Goal) is nondet.
+%!  least(?Value, :Goal) is nondet.
+%
+%   The solutions of Goal in which the number Value is greatest, or smallest.
+%   Ties all count. Fails if Goal does.
+
+most(Value, Goal) :-
+    extreme(max_list, Value, Goal).
+
+least(Value, Goal) :-
+    extreme(min_list, Value, Goal).
+
+extreme(Pick, Value, Goal) :-
+    findall(Value-Goal, Goal, Solutions),
+    findall(Found, member(Found-_, Solutions), Values),
+    call(Pick, Values, Best),
+    member(Value-Goal, Solutions),
+    Value =:= Best.
+
+%!  whether(:Goal, ?Answer) is semidet.
+%
+%   Answer is `yes` if Goal has a solution, and `no` otherwise.
+
+whether(Goal, Answer) :-
+    (   \+ Goal
+    ->  Answer = no
+    ;   Answer = yes
+    ).

@@ -1,0 +1,163 @@
+:- module(worlds,
+          [ class/2,
+            color/2,
+            room/1,
+            load_worlds/3,
+            uncertain/1,
+            assert_world/1,
+            every_world/1,
+            fact_mask/2,
+            mask_weight/2,
+            planes_value/4
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(scene, []).
+:- set_prolog_flag(optimise, true).
+
+/** <module> A weighted set of possible worlds
+
+Worlds are numbered from 0. A _mask_ is an integer whose bit W stands for world
+W. A whole number that differs between worlds is kept as _planes_: a list of
+masks, one for each of its bits, lowest first.
+*/
+
+%!  class(?Id, ?Class) is nondet.
+%!  color(?Id, ?Color) is nondet.
+%!  room(?Type) is nondet.
+%
+%   The facts of the world that assert_world/1 asserted last.
+
+:- dynamic
+    class/2,
+    color/2,
+    room/1,
+    variable/2,                         % Number, Planes of the outcome's index
+    outcome/3,                          % Fact, Variable, Index
+    weights/2,                          % Planes, Total
+    every_world/1,
+    loaded/1.                           % Head of facts that came with the worlds
+
+%!  uncertain(?Fact) is nondet.
+%
+%   Fact may hold in some worlds and not in others.
+
+uncertain(class(_, _)).
+uncertain(color(_, _)).
+uncertain(room(_)).
+
+%!  load_worlds(+Certain:list, +Variables:list, +Weights) is det.
+%
+%   Replace the worlds. Certain holds Module:Facts pairs. Each variable is
+%   Facts-Planes, where Planes give the index in Facts of the one that holds; an
+%   index past the end means none. Weights are planes of positive numbers.
+%   A plane is written as a list of 4096-bit chunks, highest first.
+
+load_worlds(Certain, Variables, Weights) :-
+    forall(retract(loaded(Head)), retractall(Head)),
+    forall(( member(Module:Facts, Certain),
+             member(Fact, Facts)
+           ),
+           load_fact(Module, Fact)),
+    retractall(variable(_, _)),
+    retractall(outcome(_, _, _)),
+    foldl(load_variable, Variables, 0, _),
+    load_weights(Weights).
+
+load_fact(Module, Fact) :-
+    functor(Fact, Name, Arity),
+    functor(Head, Name, Arity),
+    (   loaded(Module:Head)
+    ->  true
+    ;   assertz(loaded(Module:Head))
+    ),
+    assertz(Module:Fact).
+
+load_variable(Facts-Chunked, Variable, Next) :-
+    maplist(joined, Chunked, Planes),
+    assertz(variable(Variable, Planes)),
+    forall(nth0(Index, Facts, Fact), assertz(outcome(Fact, Variable, Index))),
+    Next is Variable+1.
+
+load_weights(Chunked) :-
+    maplist(joined, Chunked, Planes),
+    foldl(either, Planes, 0, Every),
+    planes_sum(Planes, Every, Total),
+    retractall(every_world(_)),
+    retractall(weights(_, _)),
+    assertz(every_world(Every)),
+    assertz(weights(Planes, Total)).
+
+joined([Chunk|Chunks], Mask) :-
+    foldl(shifted_in, Chunks, Chunk, Mask).
+
+shifted_in(Chunk, High, Mask) :-
+    Mask is High << 4096 \/ Chunk.
+
+either(A, B, Mask) :-
+    Mask is A \/ B.
+
+%!  assert_world(+World:integer) is det.
+%
+%   Make the facts of World the only ones that hold.
+
+assert_world(World) :-
+    forall(uncertain(Fact), retractall(Fact)),
+    forall(( variable(Variable, Planes),
+             value_in(Planes, World, Index),
+             outcome(Fact, Variable, Index)
+           ),
+           assertz(Fact)).
+
+value_in([], _, 0).
+value_in([Plane|Planes], World, Value) :-
+    value_in(Planes, World, High),
+    Value is High << 1 \/ getbit(Plane, World).
+
+%!  every_world(-Mask) is semidet.
+%!  fact_mask(?Fact, -Mask) is nondet.
+%
+%   Fact holds in the worlds of Mask, which may be none.
+
+fact_mask(Fact, Mask) :-
+    every_world(Every),
+    outcome(Fact, Variable, Index),
+    variable(Variable, Planes),
+    equal_to(Planes, Index, Every, Mask).
+
+equal_to([], _, Mask, Mask).
+equal_to([Plane|Planes], Value, Within, Mask) :-
+    (   Value /\ 1 =:= 1
+    ->  Rest is Within /\ Plane
+    ;   Rest is Within xor (Within /\ Plane)
+    ),
+    High is Value >> 1,
+    equal_to(Planes, High, Rest, Mask).
+
+%!  planes_value(+Planes, +Within, -Value, -Mask) is nondet.
+%
+%   Among the worlds Within, Planes spell Value in those of Mask, which is not 0.
+
+planes_value([], Mask, 0, Mask).
+planes_value([Plane|Planes], Within, Value, Mask) :-
+    Ones is Within /\ Plane,
+    (   Bit = 0,
+        Rest is Within xor Ones
+    ;   Bit = 1,
+        Rest = Ones
+    ),
+    Rest =\= 0,
+    planes_value(Planes, Rest, High, Mask),
+    Value is High << 1 \/ Bit.
+
+%!  mask_weight(+Mask, -Probability:float) is det.
+
+mask_weight(Mask, Probability) :-
+    weights(Planes, Total),
+    planes_sum(Planes, Mask, Sum),
+    Probability is Sum/float(Total).
+
+planes_sum([], _, 0).
+planes_sum([Plane|Planes], Mask, Sum) :-
+    planes_sum(Planes, Mask, High),
+    Sum is 2*High+popcount(Plane /\ Mask).

@@ -1,0 +1,46 @@
+"""The frozen image backbone: which one, and what it is fed."""
+
+import numpy as np
+from PIL import Image
+
+from worlds.errors import SetupError
+
+REPOSITORY = "facebook/dinov2-base"
+REVISION = "f9e44c814b77203eaa57a6bdbbd535f21ede1415"
+PATCH = 14
+PATCHES = 768  # 448×336 for a 4:3 photo
+CELLS_PER_PATCH = 5  # the dense head's grid is this much finer than the patches
+
+
+def weights_file() -> str:
+    """The backbone's weights, downloaded on first use."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(REPOSITORY, "model.safetensors", revision=REVISION)
+    if isinstance(cached, str):
+        return cached
+    try:
+        return hf_hub_download(REPOSITORY, "model.safetensors", revision=REVISION)
+    except Exception as error:  # the hub's client raises errors of several libraries
+        raise SetupError(
+            f"Cannot download {REPOSITORY} (350 MB, needed once) from Hugging Face: "
+            "check the connection, or set HF_ENDPOINT to a mirror."
+        ) from error
+
+
+def patch_grid(size: tuple[int, int]) -> tuple[int, int]:
+    """Columns and rows of about `PATCHES` patches, in the photo's proportions."""
+    rows = int(np.clip(round((PATCHES * size[1] / size[0]) ** 0.5), 4, PATCHES // 4))
+    return round(PATCHES / rows), rows
+
+
+def resized(photo: Image.Image, pixels_per_patch: int) -> np.ndarray:
+    columns, rows = patch_grid(photo.size)
+    size = (columns * pixels_per_patch, rows * pixels_per_patch)
+    return np.asarray(photo.resize(size, Image.Resampling.BICUBIC, reducing_gap=3))
+
+
+def normalised(pixels: np.ndarray) -> np.ndarray:
+    """RGB bytes as the networks take them: standardised, channels first."""
+    scaled = (pixels / 255 - (0.485, 0.456, 0.406)) / (0.229, 0.224, 0.225)
+    return np.ascontiguousarray(np.moveaxis(scaled, -1, -3), dtype=np.float32)

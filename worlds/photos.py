@@ -1,0 +1,97 @@
+"""Reads photos and depth maps as people have them."""
+
+import io
+import warnings
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from worlds.errors import InputError
+from worlds.storage import StrPath, read_bytes
+
+MAX_PIXELS = 120_000_000
+SMALLEST_SIDE = 16
+WORKING_SIDE = 1280  # a JPEG is decoded at no more detail than twice this needs
+
+Depth = StrPath | np.ndarray
+
+
+def decode(content: bytes, name: str, *, shrink: bool = True) -> tuple[Image.Image, tuple[int, int]]:
+    """The picture in a file's bytes, upright and perhaps smaller, and its full upright size."""
+    from pillow_heif import register_heif_opener
+
+    register_heif_opener()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = Image.open(io.BytesIO(content))
+            _check_size(stored := image.size, name)
+            if shrink:
+                image.draft("RGB", (WORKING_SIDE, WORKING_SIDE))
+            turned = ImageOps.exif_transpose(image)
+    except UnidentifiedImageError:
+        raise InputError(f"{name} is not an image file.") from None
+    except Image.DecompressionBombError:
+        raise InputError(f"{name} has more than {MAX_PIXELS:,} pixels.") from None
+    except InputError:
+        raise
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
+        raise InputError(f"{name} is a damaged image: {str(error).strip().rstrip('.')}.") from None
+    return turned, stored if turned.size == image.size else stored[::-1]
+
+
+def _check_size(size: tuple[int, int], name: str) -> None:
+    if size[0] * size[1] > MAX_PIXELS:
+        raise InputError(f"{name} has more than {MAX_PIXELS:,} pixels.")
+    if min(size) < SMALLEST_SIDE:
+        raise InputError(f"{name} is only {size[0]}×{size[1]} pixels; each side needs at least {SMALLEST_SIDE}.")
+
+
+def from_memory(photo: Image.Image | np.ndarray) -> Image.Image:
+    """A PIL image, or an array of bytes or of floats from 0 to 1, as an upright picture."""
+    if isinstance(photo, np.ndarray):
+        if not (photo.ndim == 2 or (photo.ndim == 3 and photo.shape[2] in (1, 3, 4))) or not photo.size:
+            raise InputError(f"A photo must be an array of height × width × 3, not of shape {photo.shape}.")
+        if photo.dtype.kind not in "uif" or not np.isfinite(photo).all() or photo.min() < 0:
+            raise InputError("A photo array must hold numbers from 0 to 255, or floats from 0 to 1.")
+        white = 1 if photo.dtype.kind == "f" and photo.max() <= 1 else 255 if photo.max() <= 255 else 65535
+        pixels = photo if photo.dtype == np.uint8 else (photo * np.float32(255 / white)).round().astype(np.uint8)
+        photo = Image.fromarray(pixels[..., 0] if pixels.shape[2:] == (1,) else pixels)
+    _check_size(photo.size, "The photo")
+    try:
+        return ImageOps.exif_transpose(photo)
+    except OSError as error:
+        raise InputError(f"The photo is a damaged image: {error}.") from None
+
+
+def as_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def read_depth(depth: Depth) -> np.ndarray:
+    """Metres, from an image, array or .npy file: floats are metres and integers millimetres. 0 and NaN are holes."""
+    name = "The depth map" if isinstance(depth, np.ndarray) else str(depth)
+    if not isinstance(depth, np.ndarray):
+        content = read_bytes(depth)
+        if name.lower().endswith(".npy"):
+            try:
+                depth = np.load(io.BytesIO(content))
+            except (ValueError, EOFError):
+                raise InputError(f"{name} is not a NumPy array file.") from None
+        else:
+            depth = np.asarray(decode(content, name, shrink=False)[0])
+    values = np.squeeze(np.asarray(depth))
+    if values.ndim != 2 or values.dtype.kind not in "uif" or values.dtype.itemsize == 1:
+        raise InputError(f"{name} must have one channel, of 16-bit millimetres or of floating-point metres.")
+    metres = values.astype(np.float32) / (1 if values.dtype.kind == "f" else 1000)
+    measured = metres[np.isfinite(metres) & (metres > 0)]
+    if not measured.size:
+        raise InputError(f"{name} has no positive depth in it.")
+    if not 0.05 < np.median(measured) < 100:
+        raise InputError(
+            f"{name} has a median of {np.median(measured):g} m: floats are read as metres, integers as millimetres."
+        )
+    return metres

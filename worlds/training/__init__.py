@@ -1,0 +1,1 @@
+"""Rebuilds the perception weights from NYU-Depth V2."""

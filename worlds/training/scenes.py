@@ -1,0 +1,66 @@
+"""Scenes of NYU frames: as perception sees a room that it never learned from, and as people labelled it."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from worlds.perception import fingerprint
+from worlds.perception.colors import color_features, color_posteriors
+from worlds.perception.networks import dense_outputs
+from worlds.perception.segmenter import Segmenter
+from worlds.scene import COLORS, Scene, Segment
+from worlds.storage import cache_folder
+from worlds.training import nyu
+from worlds.training.classes import class_of
+from worlds.training.labelled import labelled_objects, regions_of
+
+
+def fold_file(fold: int) -> Path:
+    return cache_folder("training") / f"fold-{fold}.safetensors"
+
+
+@cache
+def _without_fold(fold: int) -> Segmenter:
+    return Segmenter.load(fold_file(fold))
+
+
+def _kept(name: str, make: Callable[[], Scene]) -> Scene:
+    path = cache_folder("training") / "scenes" / fingerprint() / f"{name}.json"
+    if not path.exists():
+        make().save(path)
+    return Scene.load(path)
+
+
+def unseen_scene(frame: nyu.Frame, view_number: int = 0) -> Scene:
+    """A training frame, named by a segmenter that was trained without its fold."""
+
+    def make() -> Scene:
+        from worlds.training.views import View  # needs PyTorch
+
+        view, segmenter = View(frame, view_number), _without_fold(frame.fold)
+        dense = dense_outputs(view.photo(), view.tokens())
+        return segmenter.scene(view.photo(), dense, segmenter.regions(dense, view.camera())).replace(image=frame.name)
+
+    return _kept(f"{frame.name}-{view_number}", make)
+
+
+def labelled_scene(frame: nyu.Frame, *, coarse: bool = False) -> Scene:
+    """The human segmentation, with the sensor's depth, in fine classes or in the 37. Colours are model-labelled."""
+
+    def make() -> Scene:
+        labelled = labelled_objects(frame)
+        names = [nyu.coarse_names().get(name, "unknown") if coarse else class_of(name) for name in labelled.names]
+        kept = np.array([name != "unknown" for name in names])
+        regions = regions_of(labelled.pixels, frame).joined(np.where(kept, kept.cumsum() - 1, -1))
+        colors = color_posteriors(color_features(Image.open(frame.photo).convert("RGB"), regions)).argmax(1)
+        segments = [
+            Segment(**layout, **{"class": {name: 1.0}, "color": {COLORS[color]: 1.0}})
+            for layout, name, color in zip(regions.layout(), np.array(names)[kept].tolist(), colors, strict=True)
+        ]
+        grid = regions.cells.shape
+        return Scene(image=frame.name, room={frame.room: 1.0}, segments=tuple(segments), grid=grid, naming="nyu")
+
+    return _kept(f"{frame.name}-{'37' if coarse else '894'}", make)
