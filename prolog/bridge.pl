@@ -6,14 +6,20 @@
 :- use_module(library(time)).
 :- use_module(goals).
 :- use_module(inference).
-:- use_module(lifting).
-:- use_module(rooms).
+:- use_module(kinds).
+:- use_module(worlds).
 
 /** <module> Requests from Python
 
 Crossing is slow, so each request crosses once, and its whole result goes back as
 one JSON string.
 */
+
+:- multifile
+    goals:replaced/2.
+
+goals:replaced(halt, throw(error(permission_error(halt, process, python), _))).
+goals:replaced(halt(_), throw(error(permission_error(halt, process, python), _))).
 
 %!  reply(+Request, -Json:string) is det.
 %
@@ -40,12 +46,20 @@ request(query(Module, Text, Method, Seconds), [Names, Rows]) :-
     read_goal(Text, Module, Goal, Bindings),
     reported(Bindings, Reported),
     maplist(binding, Reported, Names, Values),
-    within(Seconds, probabilities(Method, Values, Module:Goal, Solutions, _)),
-    maplist(row, Solutions, Rows).
-request(values(Module, Text, Seconds), [Any, Rows]) :-
-    term_string(Value-Goal, Text, [module(Module)]),
-    within(Seconds, probabilities(at_once, Value, Module:Goal, Solutions, Any)),
-    maplist(row, Solutions, Rows).
+    within(Seconds, solution_masks(Method, Values, Module:Goal, Solutions)),
+    world_weights(Weights),
+    maplist(row(Weights), Solutions, Rows).
+request(values(Module, Text, Seconds), [Rows, Any, Growth]) :-
+    term_string(values(Value, Goal, Favoured), Text, [module(Module)]),
+    within(Seconds, solution_masks(at_once, Value, Module:Goal, Solutions)),
+    world_weights(Plain),
+    foldl(favour(Module), Favoured, Plain, Weights),
+    maplist(row(Weights), Solutions, Rows),
+    foldl(joined, Solutions, 0, Union),
+    mask_weight(Weights, Union, Any),
+    Plain = weights(_, Before),
+    Weights = weights(_, After),
+    Growth is float(After)/Before.
 request(taxonomy, [Kinds, Names]) :-
     findall([Class, Kind], kind_of(Class, Kind), Kinds),
     findall([Class, Name], passes_for(Class, Name), Names).
@@ -57,7 +71,16 @@ within(Seconds, Goal) :-
 
 binding(Name=Value, Name, Value).
 
-row(Solution-Probability, [Solution, Probability]).
+row(Weights, Masked, [Solution, Probability]) :-
+    weighed(Weights, Masked, Solution-Probability).
+
+joined(_-Mask, Before, Union) :-
+    Union is Before \/ Mask.
+
+favour(Module, Goal-Factor, Before, Weights) :-
+    solution_masks(at_once, [], Module:Goal, Solutions),
+    foldl(joined, Solutions, 0, Mask),
+    favouring(Mask, Factor, Before, Weights).
 
 %   Lists and numbers stay what they are; any other term becomes its text.
 

@@ -7,6 +7,7 @@
 :- use_module(library(apply)).
 :- use_module(library(gensym)).
 :- use_module(library(lists)).
+:- use_module(library(readutil)).
 :- use_module(rooms, []).
 
 /** <module> The user's goals and rules: where they live and how they are read
@@ -26,15 +27,42 @@
 goal_module(RulesFile, Module) :-
     gensym(rules_, Module),
     set_module(Module:base(goal_base)),
-    @(redefine_system_predicate(close(_, _)), Module),
-    assertz(Module:(close(A, B) :- spatial:close(A, B))),
+    forall(replaced(Head, Body),
+           ( @(redefine_system_predicate(Head), Module),
+             assertz(Module:(Head :- Body))
+           )),
     (   RulesFile == none
     ->  true
-    ;   load_rules(RulesFile, Module)
+    ;   declares_tables(RulesFile)
+    ->  load_rules(RulesFile, Module)
+    ;   table_is_furniture(Module),
+        load_rules(RulesFile, Module)
     ),
-    op(0, fx, Module:(table)).          % in a goal, a table is furniture
+    table_is_furniture(Module).
+
+%   As an operator, `table` makes `C = table, ...` a syntax error.
+
+table_is_furniture(Module) :-
+    op(0, fx, Module:(table)).
+
+declares_tables(File) :-
+    read_file_to_string(File, Text, [encoding(utf8)]),
+    split_string(Text, "-", " \t", Parts),
+    nextto(Before, After, Parts),
+    sub_string(Before, _, 1, 0, ":"),
+    sub_string(After, 0, _, _, "table "),
+    !.
 
 :- goal_base:use_module(rooms).
+
+%!  replaced(?BuiltIn, ?Body) is nondet.
+%
+%   Hook: in goals and rules, BuiltIn means Body.
+
+:- multifile
+    replaced/2.
+
+replaced(close(A, B), spatial:close(A, B)).
 
 load_rules(File, Module) :-
     retractall(problem(_)),

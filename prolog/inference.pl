@@ -1,7 +1,8 @@
 :- module(inference,
           [ use_worlds/3,
             probabilities/3,
-            probabilities/5
+            solution_masks/4,
+            weighed/3
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -14,7 +15,7 @@
 
 :- meta_predicate
     probabilities(?, 0, -),
-    probabilities(+, ?, 0, -, -).
+    solution_masks(+, ?, 0, -).
 
 %!  use_worlds(+Certain, +Variables, +Weights) is det.
 %
@@ -25,31 +26,34 @@ use_worlds(Certain, Variables, Weights) :-
     load_worlds(Certain, Variables, Weights).
 
 %!  probabilities(?Template, :Goal, -Solutions:list(pair)) is det.
-%!  probabilities(+Method, ?Template, :Goal, -Solutions:list(pair), -Any) is det.
 %
 %   Solutions pairs each distinct Template with the weight of the worlds in which
-%   Goal holds for it, in standard order. Method `one_by_one` asserts each world
-%   and calls Goal natively. Method `at_once`, the default, gives the same result
-%   far sooner, and goes one by one only where Goal cannot be lifted. Any is the
-%   weight of the worlds with any solution.
+%   Goal holds for it, in standard order.
 
 probabilities(Template, Goal, Solutions) :-
-    probabilities(at_once, Template, Goal, Solutions, _).
+    solution_masks(at_once, Template, Goal, Masked),
+    world_weights(Weights),
+    maplist(weighed(Weights), Masked, Solutions).
 
-probabilities(Method, Template, Goal, Solutions, Any) :-
+%!  weighed(+Weights, +Masked:pair, -Weighed:pair) is det.
+
+weighed(Weights, Solution-Mask, Solution-Probability) :-
+    mask_weight(Weights, Mask, Probability).
+
+%!  solution_masks(+Method, ?Template, :Goal, -Solutions:list(pair)) is det.
+%
+%   Solutions pairs each distinct Template with its worlds. Method `one_by_one`
+%   asserts each world and calls Goal natively. Method `at_once` gives the same
+%   result far sooner, and goes one by one only where Goal cannot be lifted.
+
+solution_masks(Method, Template, Goal, Solutions) :-
     every_world(Every),
     (   Method == at_once,
         lifted(Goal, Template, In, Mask, Code)
     ->  In = Every
     ;   Code = inference:in_each_world(Every, Template, Goal, Mask)
     ),
-    solutions(Template, Code, Mask, Masked),
-    foldl(weighed, Masked, Solutions, 0, Union),
-    mask_weight(Union, Any).
-
-weighed(Solution-Mask, Solution-Probability, Before, Union) :-
-    mask_weight(Mask, Probability),
-    Union is Before \/ Mask.
+    solutions(Template, Code, Mask, Solutions).
 
 in_each_world(Every, Template, Goal, Mask) :-
     Last is msb(Every),
@@ -60,7 +64,6 @@ in_each_world(Every, Template, Goal, Mask) :-
 in_worlds(World, World, Template, Goal, Mask) :-
     !,
     assert_world(World),
-    abolish_private_tables,
     findall(Template, Goal, Solutions),
     member(Template, Solutions),
     Mask is 1 << World.

@@ -100,6 +100,7 @@ names(box, [carton, plastic_box]).
 names(cabinet, [wardrobe, drawer, shelves]).
 names(candlestick, [candle, candelabra, decorative_item]).
 names(chandelier, [light, lamp]).
+names(clothing_iron, [iron_box]).
 names(clothes, [jacket]).
 names(coffee_table, [table]).
 names(computer, [monitor]).
@@ -109,11 +110,15 @@ names(cup, [glass]).
 names(curtain, [window]).
 names(desk, [table]).
 names(doll, [toy, toy_doll]).
+names(door_knob, [knob]).
 names(door, [doorway]).
 names(dresser, [cabinet, drawer, table, wardrobe]).
+names(exercise_equipment, [exercise_machine, treadmill]).
 names(floor_mat, [rug]).
 names(flower, [vase, plant]).
 names(flower_pot, [vase, plant_pot, plant]).
+names(frying_pan, [cooking_pan]).
+names(garbage_bin, [bin]).
 names(jar, [container, bottle]).
 names(lamp, [light]).
 names(light, [lamp, spot_light, light_bulb]).
@@ -123,6 +128,7 @@ names(night_stand, [table, drawer, cabinet]).
 names(ottoman, [stool]).
 names(paper, [papers]).
 names(paper_towel, [tissue_roll, tissue]).
+names(pen_holder, [pen_stand, pen_cup]).
 names(picture, [photo, wall_decoration, framed_certificate]).
 names(plant, [ornamental_plant, flower_pot]).
 names(plate, [decorative_plate]).
@@ -134,10 +140,14 @@ names(shelves, [bookshelf, storage_rack, cabinet]).
 names(shower_curtain, [curtain]).
 names(stove, [oven]).
 names(stuffed_animal, [toy, soft_toy, doll, toy_doll]).
-names(table, [desk, night_stand]).
+names(table, [desk, night_stand, game_table]).
 names(telephone, [cordless_phone]).
+names(tissue_box, [tissue]).
 names(toilet_paper, [tissue_roll, tissue]).
 names(tv_stand, [table, cabinet, stand]).
+names(utensils, [kitchen_utensils]).
 names(vase, [decorative_item, flower_pot]).
 names(wall_decoration, [decorative_item, picture]).
 names(water_heater, [hot_water_heater]).
+names(whiteboard, [board, projector_screen]).
+names(wire, [cables]).

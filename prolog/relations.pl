@@ -1,7 +1,7 @@
 :- module(relations,
           [ toLeftOf/2, toRightOf/2,
             over/2, under/2,
-            restsOn/2, inside/2, near/2, amid/3,
+            restsOn/2, inside/2, near/2, farFrom/2, amid/3,
             largerThan/2, tallerThan/2, widerThan/2,
             atLeft/1, atRight/1, atTop/1, atBottom/1, atCenter/1,
             size/2, height/2, width/2, depth/2, rightness/2, elevation/2,
@@ -144,12 +144,17 @@ inside(A, B) :-
     largerThan(B, A).
 
 %!  near(?A, ?B) is nondet.
+%!  farFrom(?A, ?B) is nondet.
 %
-%   Their boxes are at most half a metre apart.
+%   Their boxes are at most half a metre apart, or more than a metre.
 
 near(A, B) :-
     distance(A, B, Metres),
     Metres =< 0.5.
+
+farFrom(A, B) :-
+    distance(A, B, Metres),
+    Metres > 1.
 
 %!  amid(?A, ?B, ?C) is nondet.
 %
@@ -197,17 +202,16 @@ atTop(A) :- view(A, _, span(_, _, Y), _), Y < 0.5.
 atBottom(A) :- view(A, _, span(_, _, Y), _), Y > 0.5.
 atCenter(A) :- rightness(A, X), abs(X-0.5) < 0.25.
 
-%!  size(?A, -SquareMetres) is nondet.
+%!  size(?A, -Size) is nondet.
 %
-%   The visible area of A, or with boxes alone, the mean area of a face.
+%   The share of the picture that A covers, or with boxes alone, the mean area of
+%   a face in square metres.
 
 size(A, Size) :-
-    box(A, X, Y, Z),
     (   photographed
-    ->  view(A, _, _, Area),
-        Z = span(_, _, Depth),
-        Size is Area*Depth*Depth
-    ;   length_of(X, Width),
+    ->  view(A, _, _, Size)
+    ;   box(A, X, Y, Z),
+        length_of(X, Width),
         length_of(Y, Height),
         length_of(Z, Length),
         Size is (Width*Height + Height*Length + Length*Width)/3

@@ -5,9 +5,12 @@
             load_worlds/3,
             uncertain/1,
             assert_world/1,
+            assert_facts/1,
             every_world/1,
             fact_mask/2,
-            mask_weight/2,
+            world_weights/1,
+            favouring/4,
+            mask_weight/3,
             planes_value/4
           ]).
 :- use_module(library(apply)).
@@ -34,7 +37,7 @@ masks, one for each of its bits, lowest first.
     room/1,
     variable/2,                         % Number, Planes of the outcome's index
     outcome/3,                          % Fact, Variable, Index
-    weights/2,                          % Planes, Total
+    world_weights/1,
     every_world/1,
     loaded/1.                           % Head of facts that came with the worlds
 
@@ -82,11 +85,12 @@ load_variable(Facts-Chunked, Variable, Next) :-
 load_weights(Chunked) :-
     maplist(joined, Chunked, Planes),
     foldl(either, Planes, 0, Every),
-    planes_sum(Planes, Every, Total),
+    findall(Factor-Plane, ( nth0(Bit, Planes, Plane), Factor is 1 << Bit ), Terms),
+    terms_sum(Terms, Every, 0, Total),
     retractall(every_world(_)),
-    retractall(weights(_, _)),
+    retractall(world_weights(_)),
     assertz(every_world(Every)),
-    assertz(weights(Planes, Total)).
+    assertz(world_weights(weights(Terms, Total))).
 
 joined([Chunk|Chunks], Mask) :-
     foldl(shifted_in, Chunks, Chunk, Mask).
@@ -98,16 +102,23 @@ either(A, B, Mask) :-
     Mask is A \/ B.
 
 %!  assert_world(+World:integer) is det.
+%!  assert_facts(+Facts:list) is det.
 %
-%   Make the facts of World the only ones that hold.
+%   Make the facts of World, or Facts, the only ones that hold.
 
 assert_world(World) :-
+    findall(Fact,
+            ( variable(Variable, Planes),
+              value_in(Planes, World, Index),
+              outcome(Fact, Variable, Index)
+            ),
+            Facts),
+    assert_facts(Facts).
+
+assert_facts(Facts) :-
     forall(uncertain(Fact), retractall(Fact)),
-    forall(( variable(Variable, Planes),
-             value_in(Planes, World, Index),
-             outcome(Fact, Variable, Index)
-           ),
-           assertz(Fact)).
+    maplist(assertz, Facts),
+    abolish_private_tables.
 
 value_in([], _, 0).
 value_in([Plane|Planes], World, Value) :-
@@ -150,14 +161,29 @@ planes_value([Plane|Planes], Within, Value, Mask) :-
     planes_value(Planes, Rest, High, Mask),
     Value is High << 1 \/ Bit.
 
-%!  mask_weight(+Mask, -Probability:float) is det.
+%!  world_weights(-Weights) is semidet.
+%!  favouring(+Mask, +Factor, +Weights, -Favoured) is det.
+%!  mask_weight(+Weights, +Mask, -Probability:float) is det.
+%
+%   Weights are a sum of Factor-Mask terms. In Favoured, the worlds of Mask weigh
+%   Factor times as much, against the others, as they did.
 
-mask_weight(Mask, Probability) :-
-    weights(Planes, Total),
-    planes_sum(Planes, Mask, Sum),
-    Probability is Sum/float(Total).
+favouring(Mask, Factor, weights(Terms, Total), weights(All, NewTotal)) :-
+    findall(More-Both,
+            ( member(Before-Worlds, Terms),
+              Both is Worlds /\ Mask,
+              Both =\= 0,
+              More is Before*(Factor-1)
+            ),
+            Extra),
+    terms_sum(Extra, Mask, Total, NewTotal),
+    append(Terms, Extra, All).
 
-planes_sum([], _, 0).
-planes_sum([Plane|Planes], Mask, Sum) :-
-    planes_sum(Planes, Mask, High),
-    Sum is 2*High+popcount(Plane /\ Mask).
+mask_weight(weights(Terms, Total), Mask, Probability) :-
+    terms_sum(Terms, Mask, 0, Sum),
+    Probability is float(Sum)/Total.
+
+terms_sum([], _, Sum, Sum).
+terms_sum([Factor-Worlds|Terms], Mask, Before, Sum) :-
+    After is Before+Factor*popcount(Worlds /\ Mask),
+    terms_sum(Terms, Mask, After, Sum).

@@ -36,7 +36,9 @@ class _Placed:
     high: tuple[float, ...]
 
     def meets(self, other: "_Placed") -> bool:
-        return all(a < d + 0.02 and c < b + 0.02 for a, b, c, d in zip(self.low, self.high, other.low, other.high, strict=True))
+        return all(
+            a < d + 0.02 and c < b + 0.02 for a, b, c, d in zip(self.low, self.high, other.low, other.high, strict=True)
+        )
 
 
 def _put(name: str, bottom: float, area: _Placed, others: list[_Placed], random: Random) -> list[_Placed]:
@@ -62,7 +64,9 @@ def generated_room(seed: int) -> Scene:
     for name in FURNITURE[room]:
         standing += _put(name, FLOOR, floor, standing, random) if random.random() < 0.8 else []
     for name in random.sample(HANGING, random.randint(0, 3)):
-        hanging += _put(name, random.uniform(-0.3, 0.1), _Placed("", (-2.6, 0, BACK - 0.04), (2.6, 0, BACK)), hanging, random)
+        hanging += _put(
+            name, random.uniform(-0.3, 0.1), _Placed("", (-2.6, 0, BACK - 0.04), (2.6, 0, BACK)), hanging, random
+        )
     things = standing + hanging
     for support in standing:
         carried: list[_Placed] = []
@@ -76,7 +80,10 @@ def generated_room(seed: int) -> Scene:
             "id": f"s{number}",
             "class": {thing.name: 1.0},
             "color": {random.choice(COLORS): 1.0},
-            "box": {axis: [round(v, 3) for v in (a, b, (a + b) / 2)] for axis, a, b in zip("xyz", thing.low, thing.high, strict=True)},
+            "box": {
+                axis: [round(v, 3) for v in (a, b, (a + b) / 2)]
+                for axis, a, b in zip("xyz", thing.low, thing.high, strict=True)
+            },
         }
         for number, thing in enumerate(things, start=1)
     ]

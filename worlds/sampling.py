@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from numbers import Integral
 from typing import Literal
 
@@ -50,7 +51,12 @@ class Worlds:
             if values:
                 yield variable.attribute, variable.subject, values, row
                 for number, twin in enumerate(twins.get(variable.subject, ()), start=2):
-                    yield variable.attribute, twin, values, np.where(copies[variable.subject] >= number, row, len(values))
+                    yield (
+                        variable.attribute,
+                        twin,
+                        values,
+                        np.where(copies[variable.subject] >= number, row, len(values)),
+                    )
 
 
 def variables(scene: Scene) -> list[Variable]:
@@ -82,6 +88,9 @@ def possible_worlds(scene: Scene, count: int = DEFAULT_WORLDS, seed: int = 0) ->
     if math.prod(len(variable.outcomes) for variable in unknowns) <= count:
         return _enumerated(scene, unknowns)
     return _sampled(scene, unknowns, count, seed)
+
+
+recent_worlds = lru_cache(maxsize=4)(possible_worlds)  # the same object each time, which spares Prolog a reload
 
 
 def best_world(scene: Scene) -> Worlds:

@@ -16,7 +16,6 @@ class Appearance:
     """One row for each region."""
 
     looks: Array
-    setting: Array
     geometry: Array
 
 
@@ -43,16 +42,11 @@ def appearance(regions: Regions, dense: Dense) -> Appearance:
         3 * (likeness * larger * (regions.contact > 0)).max(1) - 1.5,
         3 * (likeness * larger * regions.contact).sum(1) - 1,
     ])  # fmt: skip
-    return Appearance(looks, np.broadcast_to(dense.whole, looks.shape), geometry.astype(np.float32))
+    return Appearance(looks, geometry.astype(np.float32))
 
 
 def hidden_layer(weights: Weights, seen: Appearance) -> Array:
-    return relu(
-        seen.looks @ weights["name.looks"]
-        + seen.setting @ weights["name.setting"] @ weights["name.mixing"]
-        + seen.geometry @ weights["name.geometry"]
-        + weights["name.bias"]
-    )
+    return relu(seen.looks @ weights["name.looks"] + seen.geometry @ weights["name.geometry"] + weights["name.bias"])
 
 
 def naming_logits(weights: Weights, hidden: Array, geometry: Array) -> tuple[Array, Array]:

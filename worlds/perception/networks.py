@@ -1,5 +1,6 @@
 """Runs the backbone and the dense head through ONNX Runtime."""
 
+import os
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -46,6 +47,7 @@ def dense_outputs(photo: Image.Image, tokens: np.ndarray) -> Dense:
 
 def _session(graph: Path, weights: dict[str, onnxruntime.OrtValue]) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)  # set for worker processes
     options.log_severity_level = 3
     options.add_session_config_entry("session.force_spinning_stop", "1")  # leave the cores to what comes next
     if weights:

@@ -45,7 +45,7 @@ class Segmenter:
         regions = grouped(self.weights, pieces, candidate_pairs(pieces, dense))
         if depth is None:
             return regions
-        return Regions(regions.cells, level_points(_on_grid(depth, dense.depth), camera, dense.down))
+        return Regions(regions.cells, level_points(depth_on_grid(depth, dense.depth), camera, dense.down))
 
     def posteriors(self, regions: Regions, dense: Dense) -> tuple[np.ndarray, np.ndarray]:
         """Each region's class, and how many objects it holds."""
@@ -70,7 +70,10 @@ class Segmenter:
             ]  # fmt: skip
         room = softmax(room_features(dense) @ self.weights["room.output"] + self.weights["room.prior"])
         return Scene(
-            room=posterior(self.rooms, room), segments=tuple(segments), grid=dense.edges.shape, recall=self.recall,
+            room=posterior(self.rooms, room),
+            segments=tuple(segments),
+            grid=dense.edges.shape,
+            recall=self.recall,
             naming="nyu",
         )
 
@@ -85,7 +88,7 @@ def posterior(outcomes: Sequence[Any], probabilities: np.ndarray, faintest: floa
     return {outcomes[i]: int(1000 * probabilities[i]) / 1000 for i in likely[np.argsort(-probabilities[likely])]}
 
 
-def _on_grid(depth: np.ndarray, estimate: np.ndarray) -> np.ndarray:
+def depth_on_grid(depth: np.ndarray, estimate: np.ndarray) -> np.ndarray:
     """A given depth map on the estimate's grid. The estimate, brought to the map's scale, fills its holes."""
     given = np.asarray(Image.fromarray(depth).resize(estimate.shape[::-1], Image.Resampling.NEAREST))
     valid = np.isfinite(given) & (given > 0)

@@ -7,6 +7,13 @@ from worlds.training import nyu
 from worlds.training.labelled import labelled_objects
 
 FEWEST_FRAMES = 2
+PARTS = (
+    "drawer",
+    "drawer_handle",
+    "door_knob",
+    "faucet_handle",
+    "stove_burner",
+)  # seldom labelled apart from the whole
 
 _SAME = {
     "alarm_clock": "alarm",

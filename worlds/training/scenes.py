@@ -47,6 +47,16 @@ def unseen_scene(frame: nyu.Frame, view_number: int = 0) -> Scene:
     return _kept(f"{frame.name}-{view_number}", make)
 
 
+def coarsened(scene: Scene) -> Scene:
+    """A perceived scene with only the 37 classes that the paper's segmenter had."""
+    known = set(nyu.coarse_names().values())
+    segments = (
+        s.model_copy(update={"classes": {c: p for c, p in s.classes.items() if c in known}}) for s in scene.segments
+    )
+    recall = {name: share for name, share in scene.recall.items() if name in known}
+    return scene.replace(segments=tuple(segment for segment in segments if segment.classes), recall=recall)
+
+
 def labelled_scene(frame: nyu.Frame, *, coarse: bool = False) -> Scene:
     """The human segmentation, with the sensor's depth, in fine classes or in the 37. Colours are model-labelled."""
 
@@ -64,3 +74,10 @@ def labelled_scene(frame: nyu.Frame, *, coarse: bool = False) -> Scene:
         return Scene(image=frame.name, room={frame.room: 1.0}, segments=tuple(segments), grid=grid, naming="nyu")
 
     return _kept(f"{frame.name}-{'37' if coarse else '894'}", make)
+
+
+def prepare(frame: nyu.Frame) -> None:
+    """Compute and keep every scene of a training frame."""
+    labelled_scene(frame)
+    unseen_scene(frame)
+    unseen_scene(frame, 1)

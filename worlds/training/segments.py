@@ -18,14 +18,15 @@ from worlds.perception.naming import MOST_OBJECTS, Appearance, appearance, hidde
 from worlds.perception.networks import Dense, dense_outputs
 from worlds.perception.regions import Regions
 from worlds.perception.segmenter import Segmenter, pieces_of
-from worlds.training.classes import class_numbers, learned_classes
+from worlds.training.classes import PARTS, class_numbers, learned_classes
 from worlds.training.labelled import SURFACES, labelled_objects
 from worlds.training.networks import WIDTH, fast_precision
 from worlds.training.views import View
 
 PAIR_EPOCHS = 3
-NAMING_EPOCHS = 7
+NAMING_EPOCHS = 10
 UNCOUNTED = -100
+FOUND = 0.25  # the probability from which a class that someone asks about counts as seen
 
 
 def dense_of(view: View) -> Dense:
@@ -39,12 +40,14 @@ def _overlaps(regions: Regions, objects: np.ndarray, count: int) -> np.ndarray:
     return np.bincount(places, minlength=len(regions) * count).reshape(-1, count)
 
 
-def _fit(shapes: dict[str, tuple[int, ...]], batches: Sequence[Any], loss: Callable, title: str) -> dict[str, Any]:
+def _fit(
+    shapes: dict[str, tuple[int, ...]], batches: Sequence[Any], loss: Callable, title: str, decay: float
+) -> dict[str, Any]:
     weights = {
         name: (torch.randn(shape) * 0.5 / shape[0] ** 0.5 * (not name.endswith(("bias", "prior")))).requires_grad_()
         for name, shape in shapes.items()
     }
-    optimiser = torch.optim.AdamW(weights.values(), weight_decay=0.05, fused=True)
+    optimiser = torch.optim.AdamW(weights.values(), weight_decay=decay, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, total_steps=len(batches), pct_start=0.1)
     for batch in tqdm(batches, title, leave=False):
         optimiser.zero_grad()
@@ -73,7 +76,7 @@ def _train_grouping(views: list[View], pieces: list[Regions], pairs: list[Pairs]
     shapes = {"pair.looks": (WIDTH, 48), "pair.geometry": (pairs[0].geometry.shape[1], 96), "pair.sum": (48, 96),
               "pair.difference": (48, 96), "pair.bias": (96,), "pair.hidden": (96, 32), "pair.output": (32,)}  # fmt: skip
     order = [examples[index] for _ in range(PAIR_EPOCHS) for index in torch.randperm(len(examples))]
-    return _fit(shapes, order, loss, "Grouping")
+    return _fit(shapes, order, loss, "Grouping", decay=0.05)
 
 
 @dataclass(frozen=True)
@@ -116,28 +119,31 @@ def _named(view: View, number: int, found: Regions, dense: Dense) -> Iterator[Na
                     np.full(len(regions), regions is found and view.number == 0))  # fmt: skip
 
 
-def _train_naming(named: Named, settings: np.ndarray, rows: np.ndarray) -> dict[str, np.ndarray]:
+def _train_naming(named: Named, rows: np.ndarray) -> dict[str, np.ndarray]:
     def loss(weights: dict[str, Tensor], batch: np.ndarray) -> Tensor:
-        looks, geometry, view, classes, count, importance, _ = (torch.from_numpy(a[batch]) for a in vars(named).values())
-        setting = torch.from_numpy(settings)[view] * (torch.rand(len(batch), 1) > 0.3)
-        seen = Appearance(_dropout(looks.float(), 0.2), _dropout(setting, 0.5), geometry)
+        looks, geometry, _, classes, count, importance, _ = (torch.from_numpy(a[batch]) for a in vars(named).values())
+        share = torch.rand(len(batch), 1) * 0.7 * (torch.rand(len(batch), 1) < 0.7)  # mixup, of most rows
+        looks, geometry, classes = (a.float().lerp(a.float().roll(1, 0), share) for a in (looks, geometry, classes))
         with fast_precision():
-            logits = naming_logits(weights, _dropout(hidden_layer(weights, seen), 0.3), geometry)
-        naming = functional.cross_entropy(logits[0].float(), classes.float(), reduction="none")
+            hidden = hidden_layer(weights, Appearance(_dropout(looks, 0.1), geometry))
+            logits = naming_logits(weights, _dropout(hidden, 0.2), geometry)
+        naming = functional.cross_entropy(logits[0].float(), classes, reduction="none", label_smoothing=0.01)
         counting = functional.cross_entropy(logits[1].float(), count, reduction="none", ignore_index=UNCOUNTED)
-        return (importance * (naming + 0.5 * counting)).mean()
+        return (importance * (naming + counting * (share[:, 0] == 0))).mean()
 
-    width, measures, classes = 768, named.geometry.shape[1], named.classes.shape[1]
+    width, measures, classes = 1280, named.geometry.shape[1], named.classes.shape[1]
     shapes = {
-        "name.looks": (WIDTH, width), "name.setting": (WIDTH, 16), "name.mixing": (16, width),
+        "name.looks": (WIDTH, width),
         "name.geometry": (measures, width), "name.bias": (width,), "name.output": (width, classes),
         "name.prior": (classes,), "count.hidden": (width, 48), "count.geometry": (measures, 48),
         "count.output": (48, MOST_OBJECTS + 1), "count.prior": (MOST_OBJECTS + 1,),
     }  # fmt: skip
     batches = [
-        batch for _ in range(NAMING_EPOCHS) for batch in np.array_split(rows[torch.randperm(len(rows))], len(rows) // 512)
+        batch
+        for _ in range(NAMING_EPOCHS)
+        for batch in np.array_split(rows[torch.randperm(len(rows))], len(rows) // 512)
     ]
-    return _fit(shapes, batches, loss, "Naming")
+    return _fit(shapes, batches, loss, "Naming", decay=1.0)
 
 
 def _dropout(values: Tensor, rate: float) -> Tensor:
@@ -147,7 +153,7 @@ def _dropout(values: Tensor, rate: float) -> Tensor:
 
 
 def _train_room(features: np.ndarray, rooms: np.ndarray, names: list[str]) -> dict[str, np.ndarray]:
-    model = LogisticRegression(C=0.005, max_iter=100).fit(features, rooms)
+    model = LogisticRegression(C=0.005, max_iter=500).fit(features, rooms)
     output, prior = np.zeros((features.shape[1], len(names))), np.full(len(names), -30.0)
     columns = [names.index(name) for name in model.classes_]
     output[:, columns], prior[columns] = model.coef_.T, model.intercept_
@@ -159,9 +165,10 @@ def _calibration(logits: np.ndarray, classes: np.ndarray, view: np.ndarray) -> t
     temperature = minimize_scalar(lambda t: -(classes * log_softmax(logits / t, axis=1)).sum(), bounds=(0.5, 3)).x
     absent = 1 - np.exp(log_softmax(logits / temperature, axis=1))
     starts = np.unique(view, return_index=True)[1]
-    found, present = np.multiply.reduceat(absent, starts) < 0.5, np.maximum.reduceat(classes, starts) > 0.3
+    found, present = np.multiply.reduceat(absent, starts) < 1 - FOUND, np.maximum.reduceat(classes, starts) > 0.3
     recall = (found & present).sum(0) / (present.sum(0) + 1)
-    return temperature, dict(zip(learned_classes(), recall.round(2).tolist(), strict=False))
+    measured = dict(zip(learned_classes(), recall.round(2).tolist(), strict=False))
+    return temperature, measured | {name: 0.0 for name in PARTS if name in measured}
 
 
 def train_segmenters(views: list[View]) -> tuple[Segmenter, dict[int, Segmenter]]:
@@ -182,19 +189,18 @@ def train_segmenters(views: list[View]) -> tuple[Segmenter, dict[int, Segmenter]
         whole.append(room_features(dense))
     named = Named(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
     features = np.stack(whole)
-    settings = features[:, :WIDTH].copy()
     folds, rooms = np.array([view.frame.fold for view in views]), np.array([view.frame.room for view in views])
     room_names = sorted(set(rooms.tolist()))
 
     def trained(chosen: np.ndarray) -> dict[str, np.ndarray]:
-        naming = _train_naming(named, settings, np.flatnonzero(chosen[named.view]))
+        naming = _train_naming(named, np.flatnonzero(chosen[named.view]))
         return grouping | naming | _train_room(features[chosen], rooms[chosen], room_names)
 
     without = {fold: trained(folds != fold) for fold in tqdm(sorted(set(folds.tolist())), "Folds")}
     logits = np.zeros(named.classes.shape, np.float32)
     for fold, weights in without.items():
         rows = named.reportable & (folds[named.view] == fold)
-        seen = Appearance(named.looks[rows].astype(np.float32), settings[named.view[rows]], named.geometry[rows])
+        seen = Appearance(named.looks[rows].astype(np.float32), named.geometry[rows])
         logits[rows] = naming_logits(weights, hidden_layer(weights, seen), seen.geometry)[0]
     rows = named.reportable
     temperature, recall = _calibration(logits[rows], named.classes[rows].astype(np.float32), named.view[rows])

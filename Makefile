@@ -1,0 +1,58 @@
+PYTHON ?= python3
+IMAGE ?= examples/living_room.json
+BIN := .venv/bin
+
+# These reach the shell as variables, so that spaces, quotes and dollar signs in them stay text.
+export MWQA_IMAGE := $(value IMAGE)
+export MWQA_QUESTION := $(value QUESTION)
+unexport IMAGE QUESTION
+
+.PHONY: setup prolog demo repl test lint data eval train bench
+
+setup: prolog .venv/.has-core
+
+prolog:
+	@sh scripts/install-prolog.sh
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.has-core: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/.has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	@touch $@
+
+demo: setup
+ifeq ($(value QUESTION),)
+	@$(BIN)/mwqa ask -- "$$MWQA_IMAGE" "Which room is this?" "What is the largest object?" "Is there a table?" \
+		"What is on the table?" "How many chairs are there?" "What colour is the wall?" "What colour is the piano?"
+else
+	@$(BIN)/mwqa ask -- "$$MWQA_IMAGE" "$$MWQA_QUESTION"
+endif
+
+repl: setup
+	@$(BIN)/mwqa repl -- "$$MWQA_IMAGE"
+
+test: prolog .venv/.has-dev
+	$(BIN)/pytest
+
+lint: .venv/.has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+data: .venv/.has-eval
+	$(BIN)/mwqa data
+
+eval: prolog .venv/.has-eval
+	$(BIN)/mwqa eval
+
+train: prolog .venv/.has-train
+	$(BIN)/python -m worlds.training
+	$(BIN)/python -m qa.training
+
+bench: prolog .venv/.has-bench
+	$(BIN)/python -m bench

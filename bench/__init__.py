@@ -1,0 +1,1 @@
+"""`make bench`: timings, as ratios within one run."""

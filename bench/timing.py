@@ -1,0 +1,43 @@
+from collections.abc import Callable, Iterable
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from worlds.scene import COLORS, Scene
+
+
+def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[float, Any]:
+    start = perf_counter()
+    result = work(*arguments, **options)
+    return perf_counter() - start, result
+
+
+def median(seconds: Iterable[float]) -> float:
+    return float(np.median(list(seconds)))
+
+
+def random_scene(segments: int, classes: list[str], seed: int, *, guesses: int | None = None) -> Scene:
+    """Boxes scattered over a room. Each segment has a posterior over all the classes, or over `guesses` of them."""
+    random = np.random.default_rng(seed)
+
+    def posterior(names: Iterable[str], size: int) -> dict[str, float]:
+        chosen = random.permutation(list(names))[:size].tolist()
+        return dict(zip(chosen, random.dirichlet(np.full(size, 0.3)).tolist(), strict=True))
+
+    def box() -> dict[str, list[float]]:
+        lows, sides = random.uniform((-2, -1, 1), (1, 0.5, 4)), random.uniform(0.2, 1.5, 3)
+        return {axis: [low, low + side, low + side / 2] for axis, low, side in zip("xyz", lows, sides, strict=True)}
+
+    found = [
+        {
+            "id": f"s{n}",
+            "class": posterior(classes, guesses or len(classes)),
+            "color": posterior(COLORS, 3),
+            "box": box(),
+        }
+        for n in range(segments)
+    ]
+    return Scene.from_dict(
+        {"image": f"scene{seed}", "room": posterior(["bedroom", "kitchen", "bathroom"], 2), "segments": found}
+    )

@@ -1,0 +1,174 @@
+:- module(repl,
+          [ resample/0,
+            best_world/0,
+            prob/1,
+            ask/1
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(pairs)).
+:- use_module(library(readutil)).
+:- use_module(library(time)).
+:- use_module(goals).
+:- use_module(inference).
+:- use_module(worlds).
+
+/** <module> The top level over one sampled world
+
+`mwqa repl` starts this with a file of settings, and answers ask/1 through a pair
+of pipes.
+*/
+
+:- meta_predicate
+    prob(0).
+
+:- dynamic
+    setting/1.
+
+start :-
+    current_prolog_flag(argv, Arguments),
+    last(Arguments, File),
+    read_file_to_terms(File, Settings, [encoding(utf8)]),
+    forall(member(Setting, Settings), assertz(setting(Setting))),
+    retract(setting(worlds(Load))),
+    call(Load),
+    setting(seed(Seed)),
+    set_random(seed(Seed)),
+    setting(rules(Rules)),
+    goal_module(Rules, Module),
+    add_import_module(Module, repl_commands, end),
+    '$set_typein_module'(Module),
+    set_prolog_flag(toplevel_prompt, '~l~! ?- '),
+    set_prolog_flag(toplevel_print_anon, false),
+    set_prolog_flag(debug_on_error, false),
+    set_stream(user_input, encoding(utf8)),
+    set_stream(user_output, encoding(utf8)),
+    open_pipe(questions, write),
+    open_pipe(answers, read),
+    resample,
+    (   on_terminal
+    ->  format("One sampled world is loaded. Try class(X, C), prob(class(X, chair)), resample,~n\c
+                best_world or ask(\"What is on the table?\"). Leave with halt.~n~n")
+    ;   set_prolog_flag(toplevel_prompt, ''),
+        prompt(_, '')
+    ).
+
+:- initialization(forall(member(Command, [resample/0, best_world/0, prob/1, ask/1]),
+                         repl_commands:import(repl:Command))).
+
+open_pipe(Name, Mode) :-
+    Setting =.. [Name, File],
+    setting(Setting),
+    open(File, Mode, _, [alias(Name), encoding(utf8), bom(false)]).
+
+on_terminal :-
+    stream_property(user_input, tty(true)).
+
+%!  resample is det.
+%
+%   Draw another world, by weight, and assert it.
+
+resample :-
+    world_weights(Weights),
+    every_world(Every),
+    Last is msb(Every),
+    Point is random_float,
+    world_at(Point, Weights, 0, Last, World),
+    assert_world(World).
+
+world_at(_, _, World, World, World) :-
+    !.
+world_at(Point, Weights, First, Last, World) :-
+    Middle is (First+Last) >> 1,
+    UpToMiddle is (2 << Middle)-1,
+    mask_weight(Weights, UpToMiddle, Weight),
+    (   Point < Weight
+    ->  world_at(Point, Weights, First, Middle, World)
+    ;   Next is Middle+1,
+        world_at(Point, Weights, Next, Last, World)
+    ).
+
+%!  best_world is det.
+%
+%   Assert the single likeliest world.
+
+best_world :-
+    setting(best(Facts)),
+    assert_facts(Facts).
+
+%!  prob(:Goal) is det.
+%
+%   Print the probability, over all worlds, of each solution of Goal. The asserted
+%   world stays as it is.
+
+prob(Goal) :-
+    (   nb_current(typed_variables, Typed)
+    ->  include(occurs_unbound_in(Goal), Typed, Own),
+        reported(Own, Names)
+    ;   Names = []
+    ),
+    setting(time_limit(Seconds)),
+    findall(Fact, ( uncertain(Fact), worlds:Fact ), Asserted),
+    lifting:forget_rules,               % the user may have asserted others since
+    call_cleanup(call_with_time_limit(Seconds, probabilities(Names, Goal, Solutions)),
+                 assert_facts(Asserted)),
+    sort(2, @>=, Solutions, Ranked),
+    (   Ranked == []
+    ->  format("0.000  false~n")
+    ;   forall(member(Bindings-Probability, Ranked),
+               ( bindings_text(Bindings, Text),
+                 format("~3f  ~w~n", [Probability, Text])
+               ))
+    ).
+
+occurs_unbound_in(Goal, _=Variable) :-
+    var(Variable),
+    contains_var(Variable, Goal).
+
+bindings_text(Bindings, Text) :-
+    findall(Part,
+            ( member(Name=Value, Bindings),
+              nonvar(Value),
+              format(string(Part), "~w = ~q", [Name, Value])
+            ),
+            Parts),
+    (   Parts == []
+    ->  Text = true
+    ;   atomic_list_concat(Parts, ', ', Text)
+    ).
+
+%!  ask(+Question:text) is det.
+%
+%   Print the answer, over all worlds, to a question in English.
+
+ask(Question) :-
+    text_to_string(Question, String),
+    normalize_space(string(Line), String),
+    format(questions, "~w~n", [Line]),
+    flush_output(questions),
+    read_term(answers, Answer, []),
+    format("~w~n", [Answer]).
+
+%   prob/1 needs the names that were typed. From a pipe there is nobody to press
+%   ";", so every solution is printed.
+
+:- multifile
+    user:expand_query/4.
+
+user:expand_query(Query, Expanded, Names, Shown) :-
+    callable(Query),
+    Query \== end_of_file,
+    Named = ( b_setval(typed_variables, Names), Query ),
+    (   on_terminal
+    ->  Expanded = Named,
+        Shown = Names
+    ;   '$current_typein_module'(Module),
+        Expanded = repl:print_all(Module:Named, Names),
+        Shown = []
+    ).
+
+print_all(Goal, Names) :-
+    reported(Names, Reported),
+    findall(Text, ( call(Goal), bindings_text(Reported, Text) ), Texts),
+    Texts \== [],
+    forall(( member(Text, Texts), Text \== true ), format("~w~n", [Text])).

@@ -1,0 +1,201 @@
+"""Runs the readings of a question over a scene's worlds, and checks what each takes for granted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from typing import Any, Literal
+
+import numpy as np
+
+from qa.language.english import described
+from qa.language.forms import (
+    AnyNumber,
+    Anything,
+    Color,
+    Count,
+    Extreme,
+    Identify,
+    Kind,
+    Link,
+    Locate,
+    Or,
+    Question,
+    Region,
+    Things,
+    Whether,
+    is_about,
+    own_conditions,
+    rewritten,
+    walk,
+)  # fmt: skip
+from qa.language.goals import ANSWER, OBJECT, Dialect, question_goal, things_goal
+from qa.language.parser import Parse
+from qa.logic import engine
+from qa.logic.engine import Favoured, Values
+from qa.vocabulary import built_in, recognisable
+from worlds.sampling import Worlds
+
+LEAST_SUPPORT = 0.01  # the weight of the worlds in which an answer must solve its query
+MENTIONED, PRESUPPOSED = 4, 24  # by how much "a lamp" and "the lamp" favour the worlds that have one
+MOST_FAVOURED = 4
+Status = Literal["answered", "not_seen", "not_understood"]
+
+
+@dataclass(frozen=True)
+class Objection:
+    status: Status
+    reason: str
+
+
+@dataclass(frozen=True)
+class Node:
+    """Some things that a reading speaks of: how likely each segment is to be one, and the anchors that locate them."""
+
+    segments: np.ndarray
+    anchors: tuple[tuple[str, "Node"], ...]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A parse with Prolog's solutions: segments if it asks what a thing is or its colour, and otherwise answers."""
+
+    parse: Parse
+    presence: float
+    least: float  # the probability that an answer needs, to be sure of the least support
+    relaxation: int  # how far it strays from the question to find a best guess
+    node: Node | None = None
+    admitted: frozenset[str] = frozenset()  # the classes or colours that those segments can have as solutions
+    values: dict[Any, float] | None = None
+
+
+class Reader:
+    """Prolog's solutions in one set of worlds, remembered goal by goal."""
+
+    def __init__(self, worlds: Worlds, *, paper: bool = False) -> None:
+        self.worlds, self.scene = worlds, worlds.scene
+        self.dialect = Dialect(paper, loose=self.scene.naming == "nyu" and not paper)
+        self._values = lru_cache(maxsize=1024)(partial(engine.values, worlds))
+
+    def things(self, things: Things, favoured: Favoured = ()) -> Values:
+        return self._values(OBJECT, things_goal(things, self.dialect), favoured)
+
+    def favoured(self, question: Question) -> Favoured:
+        """Saying "the lamp" takes a lamp for granted. And people mostly ask about what is there, so on a perceived scene
+        any mention is evidence of a thing that perception was unsure of.
+        """
+        if self.dialect.paper:
+            return ()
+        factors = {Things((node,)): MENTIONED for node in walk(question) if isinstance(node, Kind)}
+        presupposed = (Things(things.conditions) for things in _presupposed(question))
+        factors |= {things: PRESUPPOSED for things in presupposed if things in factors}
+        goals = [(things_goal(things, self.dialect).replace(f"({OBJECT},", "(_,"), f) for things, f in factors.items()]
+        goals = [(goal, factor) for goal, factor in goals if self.dialect.loose or factor == PRESUPPOSED]
+        return tuple(sorted(goals[:MOST_FAVOURED]))
+
+    def reading(self, parse: Parse, relaxation: int = 0) -> Reading:
+        question, favoured = parse.question, self.favoured(parse.question)
+        if isinstance(question, Identify) and not self.dialect.paper:
+            found = self.things(question.things, favoured)
+            node, admitted = self._node(question.things, favoured), self._admitted(question)
+            return Reading(parse, found.any, LEAST_SUPPORT * found.stretch, relaxation, node, admitted)
+        found = self._values(ANSWER, question_goal(question, self.dialect), favoured)
+        least = 0 if self.dialect.paper else LEAST_SUPPORT * found.stretch
+        return Reading(parse, found.any, least, relaxation, values={v: p for v, p in found.each.items() if p >= least})
+
+    def _node(self, things: Things, favoured: Favoured) -> Node:
+        found = self.things(things, favoured).each
+        anchors = [
+            (_relation_name(condition), self._node(other, favoured))
+            for condition in own_conditions(things.conditions)
+            if isinstance(condition, Link | Extreme)
+            for other in condition.anchors
+            if not other.quantity
+        ]
+        return Node(np.array([found.get(segment.id, 0.0) for segment in self.scene.segments]), tuple(anchors))
+
+    def _admitted(self, question: Identify) -> frozenset[str]:
+        about = (Kind, Anything) if question.attribute == "class" else Color
+        kept = tuple(c for c in own_conditions(question.things.conditions) if is_about(c, about))
+        goal = things_goal(Things((*kept, Anything("seen"))), self.dialect)
+        return frozenset(self._values("Value", f"{goal}, {question.attribute}({OBJECT}, Value)").each)
+
+    def objection(self, question: Question) -> Objection | None:
+        """Why this reading should not be answered, if the scene gives a reason."""
+        counted = question.things.conditions if isinstance(question, Count) else ()
+        for kind in (node for node in walk(question) if isinstance(node, Kind)):
+            if not recognisable(kind.names, self.scene) and (kind in counted or not self._is_seen(kind)):
+                name = described(Things((kind,)))
+                return Objection("not_understood", f"I cannot recognise “{name}” well enough to tell.")
+        if isinstance(question, Identify) and question.attribute == "class" and _names_itself(question.things):
+            return Objection("not_understood", f"I cannot tell what this asks about the {described(question.things)}.")
+        for things in _presupposed(question):
+            noun = things.conditions[0] if len(things.conditions) == 1 else None
+            if not (
+                self._is_seen(noun)
+                if isinstance(noun, Kind)
+                else self.things(things, self.favoured(question)).any > 0.5
+            ):
+                return Objection("not_seen", f"I see no {described(things)}.")
+        return None
+
+    def _is_seen(self, kind: Kind) -> bool:
+        """Whether "Is there one?" would get yes."""
+        things = Things((kind,))
+        return self.things(things, self.favoured(Whether(things))).any > 0.5
+
+    def relaxed(self, parse: Parse) -> list[Reading]:
+        """Looser readings of a question that is declined, which supply its best guesses."""
+        question = parse.question
+        if self.dialect.paper or not isinstance(question, Identify | Count):
+            return []
+        if isinstance(question, Count):
+            return [self.reading(replace(parse, question=AnyNumber()), relaxation=4)]
+
+        def vaguer(node: Any) -> Any:
+            return replace(node, loose=True) if isinstance(node, Kind) else _without(node, (Color, Region))
+
+        def unnamed(node: Any) -> Any:
+            return Anything() if isinstance(node, Kind) and not self._is_seen(node) else node
+
+        steps = [question]
+        for change in (vaguer, unnamed, lambda node: _without(node, Link)):
+            steps.append(rewritten(steps[-1], change))
+        return [
+            self.reading(replace(parse, question=step), relaxation)
+            for relaxation, step in enumerate(steps)
+            if step not in steps[:relaxation]
+        ]
+
+
+def _without(node: Any, unwanted: type | tuple[type, ...]) -> Any:
+    if isinstance(node, Things) and not node.quantity:
+        return replace(node, conditions=tuple(c for c in node.conditions if not is_about(c, unwanted)))
+    return node
+
+
+def _names_itself(things: Things) -> bool:
+    """ "What does the television show?" must not be read as "What is the television?"."""
+    kinds = [condition for condition in things.conditions if not isinstance(condition, Anything)]
+    return len(kinds) == 1 and isinstance(kinds[0], Kind) and len(built_in().kinds.get(kinds[0].names[0], ())) < 2
+
+
+def _relation_name(condition: Link | Extreme) -> str:
+    return "~" * condition.relation.swapped + condition.relation.predicate if isinstance(condition, Link) else "near"
+
+
+def _presupposed(question: Question) -> Iterator[Things]:
+    """The things that a question speaks of as being there, innermost first."""
+    nodes = list(walk(question))
+    anchors = [things for node in nodes if isinstance(node, Link | Extreme) for things in node.anchors]
+    for things in reversed([node for node in nodes if isinstance(node, Things)]):
+        first = things.conditions[0]
+        noun = first.among[0] if isinstance(first, Extreme) else first
+        named = [Things((part,)) for part in (noun.parts if isinstance(noun, Or) else (noun,))]
+        if any(things is anchor for anchor in anchors):
+            if things.article != "a" and not things.quantity:
+                yield from (*named[: len(named) == 1], things)
+        elif things.article == "the" and (len(things.conditions) > 1 or first is not noun):
+            yield from named
+    if isinstance(question, Identify | Locate):
+        noun = question.things.conditions[0]
+        yield from (*[Things((noun,))] * isinstance(noun, Kind), question.things)

@@ -1,0 +1,1 @@
+"""Fills the data folder from the official sources."""

@@ -1,0 +1,1 @@
+"""English to logical forms, and logical forms to Prolog goals."""

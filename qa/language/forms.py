@@ -1,0 +1,191 @@
+"""Logical forms: what a question means, apart from its words and from any scene."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from typing import Any, Literal
+
+form = dataclass(frozen=True, slots=True)
+
+
+# A condition holds of one object.
+@form
+class Anything:
+    predicate: str = "thing"  # or "seen", which takes in walls, floor and ceiling
+
+
+@form
+class Kind:
+    names: tuple[str, ...]  # the first, and what this scene calls it
+    loose: bool = False  # also what merely passes for it
+
+
+@form
+class Color:
+    names: tuple[str, ...]
+
+
+@form
+class Room:
+    names: tuple[str, ...]
+
+
+@form
+class Region:
+    predicate: str
+    label: str = field(compare=False)
+
+
+@form
+class Relation:
+    predicate: str
+    swapped: bool = False
+    label: str = field(default="", compare=False)
+
+
+@form
+class Link:
+    relation: Relation
+    anchors: tuple["Things", ...]
+
+
+@form
+class Extreme:
+    """Those of `among` that have the most or least of a measure, which may be the distance to an anchor."""
+
+    direction: str
+    measure: str
+    among: tuple["Condition", ...] = ()
+    anchors: tuple["Things", ...] = ()
+
+
+@form
+class Not:
+    part: Any
+
+
+@form
+class And:
+    parts: tuple[Any, ...]
+
+
+@form
+class Or:
+    parts: tuple[Any, ...]
+
+
+Condition = Anything | Kind | Color | Room | Region | Link | Extreme | Not | And | Or
+
+
+@form
+class Quantity:
+    comparison: str
+    number: int
+
+
+@form
+class Every:
+    scope: int  # how many of the conditions say which things are meant; the rest are claimed of them
+
+
+@form
+class Things:
+    conditions: tuple[Condition, ...]
+    article: Literal["the", "a", ""] = ""
+    quantity: Quantity | Every | None = None
+
+    def having(self, *conditions: Condition) -> "Things":
+        return Things(self.conditions + conditions, self.article, self.quantity)
+
+
+# A statement is true or false. Things state that they exist, in their quantity.
+@form
+class Outnumber:
+    comparison: str
+    first: Things
+    second: Things
+
+
+Statement = Things | Room | Outnumber | Not | And | Or
+
+
+# A question asks for one of these.
+@form
+class Identify:
+    attribute: Literal["class", "color"]
+    things: Things
+
+
+@form
+class Count:
+    things: Things
+
+
+@form
+class Locate:
+    things: Things
+
+
+@form
+class Whether:
+    statement: Statement
+
+
+@form
+class Choose:
+    alternatives: tuple[tuple[str, Statement], ...]
+    otherwise: str
+
+
+@form
+class WhichRoom:
+    pass
+
+
+@form
+class AnyNumber:
+    """Stands in for a count of something that cannot be seen, so that there is still a best guess."""
+
+
+Question = Identify | Count | Locate | Whether | Choose | WhichRoom | AnyNumber
+
+NONE = Quantity("=:=", 0)
+
+
+def walk(node: Any) -> Iterator[Any]:
+    """A form and all the forms within it, outermost first."""
+    if isinstance(node, tuple):
+        for part in node:
+            yield from walk(part)
+    elif is_dataclass(node):
+        yield node
+        for name in node.__slots__:  # type: ignore[union-attr]
+            yield from walk(getattr(node, name))
+
+
+def rewritten(node: Any, change: Callable[[Any], Any]) -> Any:
+    """Apply `change` to every form, innermost first. Where it gives None, a tuple loses that member."""
+    if isinstance(node, tuple):
+        return tuple(new for part in node if (new := rewritten(part, change)) is not None)
+    if is_dataclass(node) and not isinstance(node, type):
+        return change(replace(node, **{f.name: rewritten(getattr(node, f.name), change) for f in fields(node)}))
+    return node
+
+
+def own_conditions(conditions: tuple[Condition, ...]) -> Iterator[Condition]:
+    """The conditions that an object must meet, with conjunctions and superlatives opened up."""
+    for condition in conditions:
+        if isinstance(condition, And):
+            yield from own_conditions(condition.parts)
+        else:
+            yield condition
+            if isinstance(condition, Extreme):
+                yield from own_conditions(condition.among)
+
+
+def is_about(condition: Condition, category: type | tuple[type, ...]) -> bool:
+    """Whether a condition speaks of nothing but `category`."""
+    if isinstance(condition, Not):
+        return is_about(condition.part, category)
+    if isinstance(condition, And | Or):
+        return all(is_about(part, category) for part in condition.parts)
+    return isinstance(condition, category)

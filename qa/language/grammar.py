@@ -1,0 +1,412 @@
+"""How the meanings of neighbouring phrases can combine. The rules know no words, and give every reading that types."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from qa.language.forms import (
+    NONE,
+    And,
+    Anything,
+    Choose,
+    Color,
+    Condition,
+    Count,
+    Every,
+    Extreme,
+    Identify,
+    Kind,
+    Link,
+    Locate,
+    Not,
+    Or,
+    Outnumber,
+    Quantity,
+    Question,
+    Region,
+    Relation,
+    Room,
+    Things,
+    Whether,
+    WhichRoom,
+    is_about,
+    own_conditions,
+    rewritten,
+    walk,
+)  # fmt: skip
+
+Results = Iterable[tuple[str, Any]]  # forms, each with the name of the predicate or variant that it adds
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    parts: tuple[str, ...]
+    result: str
+    combine: Callable[..., Results]
+
+
+RULES: list[Rule] = []
+
+
+def rule(*signatures: str) -> Callable[[Callable[..., Results]], Callable[..., Results]]:
+    """Add a rule for each "left right -> result". With "<-", the parts are passed in reverse order."""
+
+    def add(combine: Callable[..., Results]) -> Callable[..., Results]:
+        for signature in signatures:
+            *parts, arrow, result = signature.split()
+            ordered = combine if arrow == "->" else lambda left, right: combine(right, left)
+            RULES.append(Rule(signature, tuple(parts), result, ordered))
+        return combine
+
+    return add
+
+
+def _is_bare(things: Things) -> bool:
+    return len(things.conditions) == 1 and isinstance(things.conditions[0], Anything)
+
+
+def _is_asked(things: Things) -> bool:
+    """Whether this is a bare "what"."""
+    return things.conditions == (Anything("seen"),)
+
+
+def _has_noun(things: Things) -> bool:
+    return any(
+        isinstance(c, Kind | Or) and not is_about(c, (Color, Region, Link)) for c in own_conditions(things.conditions)
+    )
+
+
+def _condition(things: Things) -> Condition:
+    return things.conditions[0] if len(things.conditions) == 1 else And(things.conditions)
+
+
+def _joined(connective: type[And] | type[Or], *parts: Any) -> And | Or:
+    return connective(
+        tuple(inner for part in parts for inner in (part.parts if isinstance(part, connective) else (part,)))
+    )
+
+
+# Joins
+
+
+@rule("things condition -> things", "condition things <- things")
+def restrict(things: Things, condition: Condition) -> Results:
+    yield "", things.having(condition)
+
+
+@rule("relation things -> condition")
+def link(relation: Relation | Or, anchor: Things) -> Results:
+    if _is_asked(anchor):
+        return
+    if isinstance(relation, Or):
+        yield "", Or(tuple(Link(part, (anchor,)) for part in relation.parts if part.predicate != "amid"))
+    elif relation.predicate != "amid":
+        yield "", Link(relation, (anchor,))
+    elif anchor.quantity in (None, Quantity("=:=", 2)):
+        yield "", Link(relation, (replace(anchor, quantity=None),) * 2)
+
+
+@rule("relation things -> asked_relation")
+def relation_to_what(relation: Relation | Or, anchor: Things) -> Results:
+    if _is_asked(anchor) and isinstance(relation, Relation) and relation.predicate != "amid":
+        yield "", replace(relation, swapped=not relation.swapped)
+
+
+@rule("asked_relation things -> things", "things asked_relation <- things")
+def ask_for_anchor(relation: Relation, subject: Things) -> Results:
+    """ "On what is the lamp?" and "The lamp is on what?" """
+    yield "", Things((Anything("seen"), Link(relation, (subject,))))
+
+
+@rule("things relation -> placed")
+def dangle(things: Things, relation: Relation | Or) -> Results:
+    """ "Which side is the lamp on?" and "Where is the lamp at?" """
+    if isinstance(relation, Relation) and relation.label in ("on", "next to"):
+        yield "", things
+
+
+@rule("things relation -> condition")
+def strand(anchor: Things, relation: Relation | Or) -> Results:
+    """ "What is the lamp on?" and "What does the table have on it?" """
+    if isinstance(relation, Relation) and relation.predicate != "amid" and not _is_asked(anchor):
+        yield "same", Link(relation, (anchor,))
+        yield "swapped", Link(replace(relation, swapped=not relation.swapped), (anchor,))
+
+
+@rule("relation pair -> condition")
+def link_both(relation: Relation | Or, pair: tuple[Things, Things]) -> Results:
+    if isinstance(relation, Relation) and relation.predicate != "amid":
+        yield "", And(tuple(Link(relation, (anchor,)) for anchor in pair))
+    elif isinstance(relation, Relation) and not any(anchor.quantity for anchor in pair):
+        yield "between", Link(relation, pair)
+
+
+@rule("relation room -> condition", "relation room -> statement")
+def in_room(relation: Relation | Or, room: Room) -> Results:
+    if isinstance(relation, Relation) and relation.predicate == "inside" and not relation.swapped:
+        yield "", room
+
+
+@rule("room things -> things")
+def of_room(room: Room, things: Things) -> Results:
+    """ "The kitchen sink." """
+    if _has_noun(things):
+        yield "", things.having(room)
+
+
+@rule("things things -> things")
+def equate(first: Things, second: Things) -> Results:
+    """ "Is the thing on the table a lamp?" """
+    if _is_asked(first):
+        yield "what", second
+    elif not (_has_noun(first) and _has_noun(second)) and not second.quantity and not _is_bare(second):
+        yield "", first.having(*second.conditions)
+
+
+def trace(relations: Iterable[Relation]) -> Callable[[Things, Things], Results]:
+    """Two nouns with no relation between them but one that the parser supplies, with either as the head."""
+
+    def combine(first: Things, second: Things) -> Results:
+        for relation in relations if not _is_asked(first) else ():
+            name = "~" * relation.swapped + relation.predicate
+            if _has_noun(second) or second.quantity:
+                yield name, first.having(Link(relation, (second,)))
+            if _has_noun(first) and not relation.swapped:
+                yield f"{name} backwards", second.having(Link(relation, (first,)))
+
+    return combine
+
+
+# Superlatives
+
+
+@rule("superlative things -> things", "things superlative <- things")
+def rank(extreme: Extreme, things: Things) -> Results:
+    if not things.quantity:
+        yield "", Things((replace(extreme, among=things.conditions),), "the")
+
+
+@rule("superlative -> things")
+def rank_all(extreme: Extreme) -> Results:
+    return rank(extreme, Things((Anything(),)))
+
+
+@rule("superlative things -> superlative")
+def rank_by_distance(extreme: Extreme, anchor: Things) -> Results:
+    if extreme.measure == "depth" and _has_noun(anchor) and not anchor.quantity:
+        yield "", replace(extreme, measure="distance", anchors=(anchor,))
+
+
+@rule("things things -> things")
+def ranked_by_distance(things: Things, anchor: Things) -> Results:
+    """ "The nearest chair to the door." """
+    if isinstance(extreme := _condition(things), Extreme):
+        for _, measured in rank_by_distance(extreme, anchor):
+            yield "distance", replace(things, conditions=(measured,))
+
+
+# Quantities
+
+
+@rule("number -> quantity")
+def exactly(number: int) -> Results:
+    yield "", Quantity("=:=", number)
+
+
+@rule("comparison number -> quantity", "threshold number -> quantity")
+def bound(comparison: str, number: int) -> Results:
+    yield "", Quantity(comparison, number)
+
+
+@rule("comparison than -> threshold", "or comparison <- or_more")
+def comparing(comparison: str, _: None) -> Results:
+    yield "", comparison
+
+
+@rule("number or_more -> quantity")
+def inclusive_bound(number: int, comparison: str) -> Results:
+    if comparison in "<>":
+        yield "", Quantity(">=" if comparison == ">" else "=<", number)
+
+
+@rule("quantity things -> things", "things quantity <- things")
+def quantify(quantity: Quantity, things: Things) -> Results:
+    if not things.quantity:
+        yield "", replace(things, quantity=quantity)
+
+
+@rule("every things -> things", "things every <- things")
+def every(_: None, things: Things) -> Results:
+    if not things.quantity and things.article != "a":
+        yield "", replace(things, quantity=Every(len(things.conditions)))
+
+
+@rule("comparison things -> amount", "things comparison <- amount")
+def amount(comparison: str, things: Things) -> Results:
+    if not things.quantity:
+        yield "", (comparison, things)
+
+
+@rule("than things -> standard", "amount -> more_of_which")
+def standard(*parts: Any) -> Results:
+    yield "", parts[-1]
+
+
+@rule("amount standard -> statement", "amount things -> statement", "amount and_things -> statement")
+def outnumber(first: tuple[str, Things], second: Things) -> Results:
+    if not second.quantity:
+        yield "", Outnumber(*first, second)
+
+
+@rule("amount or_amount -> amount")
+def more_or_more(first: tuple[str, Things], second: tuple[str, Things]) -> Results:
+    if first[0] == second[0]:
+        yield from (("", (first[0], either)) for _, either in either_thing(first[1], second[1]))
+
+
+# Not, and, or
+
+
+@rule("not condition -> condition", "not statement -> statement")
+def negate(_: None, part: Any) -> Results:
+    yield "", Not(part)
+
+
+@rule("not things -> things")
+def none(_: None, things: Things) -> Results:
+    return quantify(NONE, things)
+
+
+@rule("not things -> condition")
+def other_than(_: None, things: Things) -> Results:
+    if not things.quantity and _has_noun(things):
+        yield "", Not(_condition(things))
+
+
+@rule(*(f"and {part} -> and_{part}" for part in ("things", "condition", "statement")))
+@rule(*(f"or {part} -> or_{part}" for part in ("things", "condition", "statement", "relation", "amount")))
+def continuation(_: None, part: Any) -> Results:
+    yield "", part
+
+
+@rule("things and_things -> pair")
+def pair(first: Things, second: Things) -> Results:
+    yield "", (first, second)
+
+
+@rule("things or_things -> things", "things and_things -> things")
+def either_thing(first: Things, second: Things) -> Results:
+    ranked = {isinstance(things.conditions[0], Extreme) for things in (first, second)}
+    if not (first.quantity or second.quantity) and _has_noun(first) and _has_noun(second) and len(ranked) == 1:
+        yield "", Things((_joined(Or, _condition(first), _condition(second)),), first.article)
+
+
+@rule("pair condition -> statement")
+def of_both(pair: tuple[Things, Things], condition: Condition) -> Results:
+    yield "", And(tuple(things.having(condition) for things in pair))
+
+
+@rule("condition or_condition -> condition", "statement or_statement -> statement", "relation or_relation -> relation")
+def either(first: Any, second: Any) -> Results:
+    yield "", _joined(Or, first, second)
+
+
+@rule("condition and_condition -> condition", "statement and_statement -> statement")
+def both(first: Any, second: Any) -> Results:
+    two_colors = is_about(first, Color) and isinstance(second, Color)  # a black and white thing has one of the two
+    yield "", _joined(Or if two_colors else And, first, second)
+
+
+@rule("condition or_relation -> condition")
+def or_otherwise_placed(link: Condition, relation: Relation | Or) -> Results:
+    """ "On the table or under it." """
+    if (
+        isinstance(link, Link)
+        and isinstance(relation, Relation)
+        and "amid" not in (relation.predicate, link.relation.predicate)
+    ):
+        yield "", Or((link, Link(relation, link.anchors)))
+
+
+@rule("things and_condition -> things")
+def and_also(things: Things, condition: Condition) -> Results:
+    return restrict(things, condition)
+
+
+@rule("statement statement -> statement")
+def enumerate_(first: Any, second: Any) -> Results:
+    """ "A bed, a lamp and a rug"; "a bedroom with a desk"."""
+    if isinstance(second, And | Or) or (isinstance(first, Room) and not isinstance(second, Room)):
+        yield "", _joined(Or if isinstance(second, Or) else And, first, second)
+
+
+@rule("things -> statement", "room -> statement")
+def state(part: Things | Room) -> Results:
+    yield "", part
+
+
+# Whole questions
+
+
+def questions(category: str, form: Any, cues: frozenset[str]) -> Iterator[tuple[str, Question]]:
+    """What a whole sentence could ask. A word such as "many" or "colour" is never left without effect."""
+    for name, question in _questions(category, form, cues):
+        heeded = {name, "room", "list"} | ({"what"} if name != "whether" else set())
+        if cues - heeded:
+            parts = {type(part) for part in walk(question)}
+            heeded |= {"color"} if Color in parts else set()
+            heeded |= {"count"} if parts & {Quantity, Outnumber} and name != "what" else set()
+            heeded |= {"where", "side"} if name == "choose" else set()
+        if cues <= heeded:
+            yield "choose" if name == "side" else name, question
+
+
+def _questions(category: str, form: Any, cues: frozenset[str]) -> Iterator[tuple[str, Question]]:
+    if category == "nothing" or (category == "things" and _is_bare(form) and not form.quantity):
+        if "room" in cues:
+            yield "room", WhichRoom()
+    if category in ("things", "placed") and not form.quantity and "side" in cues:
+        sides = (Region("atLeft", "left"), Region("atRight", "right"))
+        yield "side", Choose(tuple((side.label, form.having(side)) for side in sides), "neither")
+    elif category == "placed" and not form.quantity and "where" in cues:
+        yield "where", Locate(form)
+    elif category == "things" and not form.quantity:
+        yield "what", Identify("class", form)
+        asked = {"color": Identify("color", form), "count": Count(_counted(form)), "where": Locate(form)}
+        yield from ((cue, question) for cue, question in asked.items() if cue in cues)
+    elif category == "statement":
+        if not (isinstance(form, Things) and _is_asked(form)):
+            yield "whether", Whether(form)
+        yield from (("choose", choice) for choice in _choices(form))
+    elif category == "more_of_which" and isinstance(rivals := _condition(form[1]), Or) and len(rivals.parts) == 2:
+        first, second = (Things((part,)) for part in rivals.parts)
+        if labels := _labels(rivals.parts):
+            claims = Outnumber(form[0], first, second), Outnumber(form[0], second, first)
+            yield "choose", Choose(tuple(zip(labels, claims, strict=True)), "equal")
+
+
+def _counted(things: Things) -> Things:
+    return rewritten(things, lambda node: Anything() if isinstance(node, Anything) else node)
+
+
+def _choices(statement: Any) -> Iterator[Choose]:
+    """An either/or question: the statement with each side of its one "or", under the word that tells them apart."""
+    disjunctions = [node for node in walk(statement) if isinstance(node, Or)]
+    ranked = any(isinstance(inner, Or) for node in walk(statement) if isinstance(node, Extreme) for inner in walk(node))
+    if len(disjunctions) == 1 and not ranked and (labels := _labels(disjunctions[0].parts)):
+        sides = (
+            rewritten(statement, lambda n, side=side: side if isinstance(n, Or) else n)
+            for side in disjunctions[0].parts
+        )
+        yield Choose(tuple(zip(labels, sides, strict=True)), "neither")
+
+
+def _labels(sides: tuple[Any, ...]) -> tuple[str, ...] | None:
+    named = [
+        [n.label if isinstance(n, Relation | Region) else n.names[0]
+         for n in walk(side) if isinstance(n, Relation | Region | Kind | Color | Room)]
+        for side in sides
+    ]  # fmt: skip
+    labels = tuple(next((name for name in names if not all(name in other for other in named)), "") for names in named)
+    return labels if all(labels) and len(set(labels)) == len(labels) else None

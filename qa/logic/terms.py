@@ -1,0 +1,91 @@
+"""The one place where Python values are written as Prolog text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from worlds.sampling import Worlds
+from worlds.scene import Scene, Span
+
+CHUNK = 4096  # bits; Prolog reads a number in time quadratic in its length
+WEIGHT_BITS = 60
+_PLAIN = re.compile(r"[a-z][a-zA-Z0-9_]*")
+_SPECIAL = re.compile(r"""[\\'"\x00-\x1f\x7f-\xa0\u2028\u2029]""")
+_OPERATORS = {"dynamic", "discontiguous", "initialization", "is", "mod", "multifile", "public", "rem", "xor", "div"}
+
+
+def _escaped(text: str) -> str:
+    return _SPECIAL.sub(lambda match: f"\\x{ord(match[0]):x}\\", text.encode(errors="replace").decode())
+
+
+@lru_cache(maxsize=8192)
+def atom(name: str) -> str:
+    return name if _PLAIN.fullmatch(name) and name not in _OPERATORS else f"'{_escaped(name)}'"
+
+
+def string(text: str) -> str:
+    return f'"{_escaped(text)}"'
+
+
+def listed(terms: Iterable[str]) -> str:
+    return f"[{','.join(terms)}]"
+
+
+def use_worlds(worlds: Worlds) -> str:
+    """The goal that loads these worlds."""
+    variables = (
+        f"{listed(_fact(attribute, subject, outcome) for outcome in outcomes)}-{_planes(choices, len(outcomes))}"
+        for attribute, subject, outcomes, choices in worlds.attributes()
+    )
+    relative = worlds.weights / worlds.weights.max()
+    top = 1 if relative.min() == 1 else 2**WEIGHT_BITS
+    weights = np.maximum(relative * top, 1).astype(np.uint64)
+    return f"use_worlds([scene:{listed(_geometry(worlds.scene))}],{listed(variables)},{_planes(weights, top)})"
+
+
+def facts_of(world: Worlds) -> str:
+    """The list of the facts that hold in a single world."""
+    return listed(
+        _fact(attribute, subject, outcomes[choice])
+        for attribute, subject, outcomes, (choice,) in world.attributes()
+        if choice < len(outcomes)
+    )
+
+
+def _fact(attribute: str, subject: str, outcome: str) -> str:
+    return f"{attribute}({atom(subject)},{atom(outcome)})" if subject else f"{attribute}({atom(outcome)})"
+
+
+def _planes(values: np.ndarray, largest: int) -> str:
+    """For each bit, the mask of the worlds whose value has it set."""
+    bits = np.arange(largest.bit_length(), dtype=values.dtype)[:, None]
+    planes = np.packbits((values >> bits & 1).astype(bool), axis=1, bitorder="little")
+    step = CHUNK // 8
+    starts = range(0, planes.shape[1], step)[::-1]
+    return listed(listed(f"0x{plane[at : at + step][::-1].tobytes().hex()}" for at in starts) for plane in planes)
+
+
+def _number(value: float) -> str:
+    text = repr(float(value))
+    return text if "." in text else text.replace("e", ".0e")
+
+
+def _spans(*spans: Span) -> str:
+    return ",".join(f"span({','.join(map(_number, span))})" for span in spans)
+
+
+def _geometry(scene: Scene) -> Iterator[str]:
+    yield f"image({atom(scene.image)})"
+    if any(view.touches for view in scene.views):
+        yield "photographed"
+    twins = {segment.id: segment.twins for segment in scene.segments}
+    for segment, view in zip(scene.segments, scene.views, strict=True):
+        for name in map(atom, (segment.id, *segment.twins)):
+            yield f"box({name},{_spans(segment.box.x, segment.box.y, segment.box.z)})"
+            yield f"view({name},{_spans(view.x, view.y)},{_number(view.area)})"
+            for relation, shares in (("touches", view.touches), ("base", view.base)):
+                for other, share in shares.items():
+                    for neighbour in (other, *twins.get(other, ())):
+                        yield f"{relation}({name},{atom(neighbour)},{_number(share)})"

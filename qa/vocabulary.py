@@ -1,0 +1,54 @@
+"""The things that can be seen, and how their names relate."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from qa.logic import engine
+from worlds.perception import WEIGHTS
+from worlds.scene import COLORS, Scene
+from worlds.weights import load_notes
+
+LEAST_RECALL = 0.2  # a class that is found less often than this is never said to be absent
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    recall: dict[str, float]  # of each class of the built-in perception
+    rooms: list[str]
+    kinds: dict[str, list[str]]  # the classes that each broader kind takes in
+    other_names: dict[str, list[str]]  # what else each class passes for
+    colors: tuple[str, ...] = COLORS
+
+    @property
+    def classes(self) -> list[str]:
+        return list(self.recall)
+
+
+@cache
+def built_in() -> Vocabulary:
+    notes = load_notes(WEIGHTS / "segments.safetensors")
+    kind_of, passes_for = engine.taxonomy()
+    kinds: dict[str, list[str]] = {}
+    other_names: dict[str, list[str]] = {}
+    for name, kind in kind_of:
+        kinds.setdefault(kind, []).append(name)
+    for name, other in passes_for:
+        other_names.setdefault(name, []).append(other)
+    return Vocabulary(notes["recall"], notes["rooms"], kinds, other_names)
+
+
+def kinds_of(name: str) -> list[str]:
+    return [kind for kind, classes in built_in().kinds.items() if name in classes]
+
+
+def recognisable(names: tuple[str, ...], scene: Scene) -> bool:
+    """Whether the scene's segmenter would be likely enough to find such a thing for its absence to mean something."""
+    classes = (member for name in names for member in (name, *built_in().kinds.get(name, ())))
+    return not scene.recall or any(scene.recall.get(name, 0) >= LEAST_RECALL for name in classes)
+
+
+def visible_names(scene: Scene | None = None) -> list[str]:
+    """The classes and kinds that can be told present or absent: in a scene, or by the built-in perception."""
+    scene = scene or Scene(segments=(), recall=built_in().recall)
+    own = {*scene.recall, *(name for segment in scene.segments for name in segment.classes)}
+    return sorted(name for name in {*own, *built_in().classes, *built_in().kinds} if recognisable((name,), scene))

@@ -1,0 +1,30 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from qa.training import daquar
+from worlds.scene import Scene
+from worlds.training import nyu
+
+ROOT = Path(__file__).parents[1]
+EXAMPLE = ROOT / "examples" / "living_room.json"
+needs_data = pytest.mark.skipif(not (nyu.available() and daquar.available()), reason="needs MWQA_DATA")
+
+
+def segment(name, classes, color=None, x=(0, 1), y=(0, 1), z=(2, 3), **more):
+    def posterior(given):
+        return {given: 1.0} if isinstance(given, str) else given or {}
+
+    box = {axis: [low, high, (low + high) / 2] for axis, (low, high) in zip("xyz", (x, y, z), strict=True)}
+    return {"id": name, "class": posterior(classes), "color": posterior(color), "box": box, **more}
+
+
+def scene(*segments, **more):
+    return Scene.from_dict({"segments": segments, **more})
+
+
+def mwqa(*arguments, **options):
+    command = [sys.executable, "-m", "qa", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=200, **options)

@@ -1,0 +1,155 @@
+"""English questions, through the shipped models."""
+
+import pytest
+
+from qa import MultiworldError, ask, perceive, query
+from qa.training import daquar
+from tests.helpers import EXAMPLE, needs_data, scene, segment
+from worlds.training import nyu
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("What is on the table?", "book, lamp"),
+        ("what's under the tabel", "box"),
+        ("What is the pillow on?", "sofa"),
+        ("Could you please tell me what hangs above the couch?", "picture"),
+        ("Where is the lamp?", "on the table"),
+        ("HOW MANY CHAIRS ARE THERE", "2"),
+        ("How many pianos?", "0"),
+        ("How many blue chairs?", "1"),
+        ("How many things to sit on are there?", "3"),
+        ("What colour is the sofa?", "green"),
+        ("What color is the chair to the left of the table?", "black"),
+        ("Is there a green sofa?", "yes"),
+        ("Is there a green chair?", "no"),
+        ("Is there a sofa that is not green?", "no"),
+        ("Are all the chairs black?", "no"),
+        ("Is there a lamp but no bed?", "yes"),
+        ("Is there a lamp and a piano?", "no"),
+        ("Is there a lamp or a piano?", "yes"),
+        ("Is the lamp on the table?", "yes"),
+        ("Is the table on the lamp?", "no"),
+        ("Is the lamp left or right of the book?", "left"),
+        ("Is the book red or blue?", "red"),
+        ("Are there more chairs than sofas?", "yes"),
+        ("Are there more than two chairs?", "no"),
+        ("Which is bigger, the lamp or the table?", "table"),
+        ("What is the largest object?", "sofa"),
+        ("What is the leftmost object?", "chair"),
+        ("Which room is this?", "living_room"),
+        ("Is this a kitchen?", "no"),
+    ],
+)
+def test_the_answer_is_right_and_solves_its_query(question, value):
+    answer = ask(EXAMPLE, question)
+    assert (answer.status, answer.value) == ("answered", value)
+    assert next(iter(answer.distribution.items())) == (value, answer.probability)
+    assert_solves(EXAMPLE, answer)
+
+
+def assert_solves(source, answer):
+    support = {str(solution.bindings["Answer"]): solution.probability for solution in query(source, answer.query)}
+    assert min(support[item] for item in answer.value.split(", ")) >= 0.01
+
+
+def test_the_objects_behind_an_answer():
+    assert {found.id for found in ask(EXAMPLE, "How many chairs are there?").objects} == {"s4", "s5"}
+    assert [found.id for found in ask(EXAMPLE, "What colour is the sofa?").objects] == ["s6"]
+    assert ask(EXAMPLE, "Is there a piano?").objects == []
+
+
+def test_the_probability_follows_the_worlds():
+    doubtful = scene(segment("s1", {"chair": 0.7, "stool": 0.3}), segment("s2", {"chair": 0.6}))
+    assert ask(doubtful, "How many chairs?").distribution == pytest.approx({"1": 0.46, "2": 0.42, "0": 0.12})
+    assert ask(doubtful, "How many chairs?", worlds=1).distribution == pytest.approx({"2": 1})
+    assert ask(doubtful, "Is there a chair?", model="paper").probability == pytest.approx(0.88)
+
+
+@pytest.mark.parametrize("likelihood", [0.05, 0.15, 0.17, 0.25, 0.5])
+def test_a_count_agrees_with_is_there(likelihood):
+    chairs = scene(*(segment(f"s{n}", {"chair": likelihood}) for n in range(4)))
+    assert (ask(chairs, "Is there a chair?").value == "no") == (ask(chairs, "How many chairs?").value == "0")
+
+
+@pytest.mark.parametrize(
+    ("question", "status", "named"),
+    [
+        ("What colour is the piano?", "not_seen", "piano"),
+        ("What is on the bed?", "not_seen", "bed"),
+        ("What is on the green table?", "not_seen", "green table"),
+        ("What is on the lamp?", "not_seen", "on the lamp"),
+        ("Is there a giraffe?", "not_understood", "giraffe"),
+        ("What brand is it?", "not_understood", "brand"),
+        ("Is the table wooden?", "not_understood", "wooden"),
+        ("Is the lamp on?", "not_understood", "on"),
+        ("What does the picture on the wall say?", "not_understood", "say"),
+        ("'), halt, shell('ls", "not_understood", "halt"),
+    ],
+)
+def test_declining(question, status, named):
+    answer = ask(EXAMPLE, question)
+    assert (answer.status, answer.value, answer.objects) == (status, None, [])
+    assert named in answer.reason
+
+
+def test_no_is_never_said_of_what_the_segmenter_cannot_find():
+    seen = scene(segment("s1", "table"), recall={"table": 0.9, "lamp": 0.8, "stapler": 0.0})
+    assert ask(seen, "Is there a lamp?").value == "no"
+    assert {ask(seen, question).status for question in ("Is there a stapler?", "How many beds?")} == {"not_understood"}
+
+
+def test_a_scene_brings_its_own_names():
+    own = scene(
+        segment("a", "Couch", "grey", y=(0.5, 1.2)),
+        segment("b", "кошка", x=(0.2, 0.4), y=(0.2, 0.5), z=(2.2, 2.4)),
+        segment("c", "traffic light", x=(3, 4)),
+    )
+    asked = {"What is on the sofa?": "кошка", "Is there a кошка on the couch?": "yes", "How many traffic lights?": "1",
+             "Is there any gray furniture?": "yes"}  # fmt: skip
+    assert {question: ask(own, question).value for question in asked} == asked
+
+
+def test_options():
+    answer = ask(EXAMPLE, "What is the pillow on?", options=["a Table", "the couch"])
+    assert answer.value == "the couch"
+    assert sum(answer.distribution.values()) == pytest.approx(1)
+    assert ask(EXAMPLE, "What colour is the sofa?", options=["pink", "red"]).value is None
+
+
+@pytest.mark.parametrize(
+    ("question", "status"), [("Is there a bed?", "answered"), ("What is on the left?", "not_seen")]
+)
+def test_an_empty_scene(question, status):
+    assert ask(scene(), question).status == status
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"question": "  ? "}, "empty"),
+        ({"question": "chair " * 500}, "limit"),
+        ({"question": None}, "must be text"),
+        ({"image": "missing.jpg"}, "No such file"),
+        ({"image": 7}, "Expected a photo"),
+        ({"model": "missing"}, "no model missing"),
+        ({"model": EXAMPLE}, "not a multiworld-qa model"),
+        ({"options": "yes"}, "options"),
+    ],
+)
+def test_bad_input(arguments, cause):
+    with pytest.raises(MultiworldError, match=cause):
+        ask(**{"image": EXAMPLE, "question": "Is there a bed?"} | arguments)
+
+
+@needs_data
+def test_answers_about_photos_solve_their_queries():
+    pairs = daquar.pairs("full", "train")
+    for frame in [frame for frame in nyu.frames("train") if frame.held_out][::20]:
+        seen = perceive(frame.photo)
+        assert ask(frame.photo, "Is there a wall or a floor?").value == "yes"
+        for answer in (ask(seen, pair.question) for pair in pairs if pair.image == frame.name):
+            assert sum(answer.distribution.values()) <= 1 + 1e-6
+            if answer.status == "answered":
+                assert_solves(seen, answer)

@@ -1,0 +1,95 @@
+import shutil
+
+import huggingface_hub
+import numpy as np
+import pytest
+from PIL import Image
+
+from qa.evaluation.perception import perception_scores
+from tests.helpers import needs_data
+from worlds.errors import SetupError
+from worlds.perception import backbone, segmenter
+from worlds.perception.colors import color_features, color_posteriors
+from worlds.perception.geometry import Camera, cell_centres, level_points
+from worlds.perception.regions import Regions, agglomerate, cut_along
+from worlds.scene import COLORS
+from worlds.sources import perceive
+from worlds.training import nyu
+
+
+def test_a_floor_is_level_under_a_tilted_camera():
+    camera, down = Camera(0.8, 1.1), np.array([0.1, np.cos(0.9), np.sin(0.9)])
+    rays = np.dstack([(cell_centres((12, 16)) - 0.5) / (camera.fx, camera.fy), np.ones((12, 16))])
+    depth = 1.5 / (rays @ down / np.linalg.norm(down))
+    assert level_points(depth, camera, down)[..., 1] == pytest.approx(1.5)
+
+
+def test_an_outline_cuts_out_its_object():
+    edges = np.zeros((30, 30))
+    edges[9:21, 9:21], edges[11:19, 11:19] = 0.9, 0
+    cells = cut_along(edges)
+    assert cells.max() == 1
+    assert cells[15, 15] != cells[0, 0] == cells[29, 29]
+
+
+def test_agglomeration_does_not_chain():
+    together = np.array([[0, 0.9, 0], [0.9, 0, 0.6], [0, 0.6, 0]])
+    assert agglomerate(together, np.array([5, 5, 20])).tolist() == [1, 1, 0]
+
+
+def test_a_region_knows_what_it_stands_on():
+    cells = np.zeros((10, 10), int)
+    cells[6:], cells[2:6, 4:6] = 1, 2
+    lamp = Regions(cells, np.ones((10, 10, 3))).layout()[2]["view"]
+    assert lamp.base == {"s2": 1.0}
+    assert lamp.touches["s1"] > lamp.touches["s2"]
+
+
+def test_plain_colours_get_their_names():
+    swatches = {"red": (190, 25, 30), "green": (40, 140, 50), "blue": (30, 70, 180), "yellow": (235, 215, 40),
+                "black": (12, 12, 12), "white": (245, 245, 245), "brown": (105, 65, 35)}  # fmt: skip
+    cells = np.tile(np.arange(len(swatches)).repeat(4), (8, 1))
+    photo = Image.fromarray(np.array(list(swatches.values()), np.uint8)[cells])
+    posteriors = color_posteriors(color_features(photo, Regions(cells, np.ones((*cells.shape, 3)))))
+    assert [COLORS[best] for best in posteriors.argmax(1)] == list(swatches)
+
+
+def test_the_shipped_classes():
+    classes = set(segmenter.shipped().classes)
+    assert len(classes) >= 237
+    assert {"refrigerator", "night_stand", "scissors"} <= classes
+    assert not classes & nyu.SPELLING.keys()
+
+
+def test_an_unreachable_hub_gives_one_line(monkeypatch):
+    def unreachable(*_, **__):
+        raise ConnectionError
+
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: None)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", unreachable)
+    with pytest.raises(SetupError, match=r"^Cannot download .*HF_ENDPOINT.*\.$"):
+        backbone.weights_file()
+
+
+def test_a_photo_is_perceived_once_under_any_name(tmp_path, monkeypatch):
+    Image.effect_mandelbrot((90, 160), (-2, -1, 1, 1), 20).save(tmp_path / "first.png")
+    first = perceive(tmp_path / "first.png")
+    assert first.grid[0] > first.grid[1]
+    monkeypatch.setattr(segmenter, "segment", None)
+    assert perceive(shutil.copy(tmp_path / "first.png", tmp_path / "it's é.png")) == first.replace(image="it's é.png")
+
+
+@needs_data
+def test_perception_agrees_with_the_labels():
+    frames = [frame for frame in nyu.frames("train") if frame.held_out][::20]
+    assert perception_scores(frames, [perceive(frame.photo) for frame in frames])["pixel accuracy, 40 classes"] > 75
+
+
+@needs_data
+def test_given_depth_and_intrinsics_set_the_boxes():
+    frame = nyu.frames("train")[0]
+    near = perceive(frame.photo, depth=frame.depth(), intrinsics=(520, 520, 320, 240)).segments[0].box
+    far = perceive(frame.photo, depth=2 * frame.depth(), intrinsics=(520, 520, 320, 240)).segments[0].box
+    wide = perceive(frame.photo, depth=frame.depth(), intrinsics=(260, 520, 320, 240)).segments[0].box
+    assert far.z == pytest.approx(2 * np.array(near.z), abs=0.01)
+    assert np.ptp(wide.x) == pytest.approx(2 * np.ptp(near.x), rel=0.1)
