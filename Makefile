@@ -47,7 +47,8 @@ lint: .venv/.has-dev
 data: .venv/.has-eval
 	$(BIN)/mwqa data
 
-eval: prolog .venv/.has-eval
+# With the data sets, Table 3 trains a parser.
+eval: prolog .venv/.has-$(if $(wildcard $(or $(MWQA_DATA),data)/nyu),train,eval)
 	$(BIN)/mwqa eval
 
 train: prolog .venv/.has-train

@@ -1,5 +1,6 @@
 import sys
 from importlib import import_module
 
-for part in sys.argv[1:] or ("inference", "answering"):
-    print(import_module(f"bench.{part}").report(), end="\n\n", flush=True)
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ("inference", "collection", "answering"):
+        print(import_module(f"bench.{part}").report(), end="\n\n", flush=True)

@@ -7,6 +7,7 @@
 :- use_module(goals).
 :- use_module(inference).
 :- use_module(kinds).
+:- use_module(scanning).
 :- use_module(worlds).
 
 /** <module> Requests from Python
@@ -40,8 +41,8 @@ failure(Error, [error, Text]) :-
 
 request(use_worlds(Certain, Variables, Weights), []) :-
     use_worlds(Certain, Variables, Weights).
-request(goal_module(File, Seconds), Module) :-
-    within(Seconds, goal_module(File, Module)).
+request(goal_module(Rules, Seconds), Module) :-
+    within(Seconds, goal_module(Rules, Module)).
 request(query(Module, Text, Method, Seconds), [Names, Rows]) :-
     read_goal(Text, Module, Goal, Bindings),
     reported(Bindings, Reported),
@@ -60,14 +61,22 @@ request(values(Module, Text, Seconds), [Rows, Any, Growth]) :-
     Plain = weights(_, Before),
     Weights = weights(_, After),
     Growth is float(After)/Before.
+request(scan(Module, Text, Variable, Sent, Scenes, Seconds), Result) :-
+    read_goal(Text, Module, Goal, Bindings),
+    (   memberchk(Variable=Value, Bindings)
+    ->  true
+    ;   Value = true
+    ),
+    timed_out_as(Seconds, scan(Value, Module:Goal, Sent, Scenes, Seconds, Result)).
 request(taxonomy, [Kinds, Names]) :-
     findall([Class, Kind], kind_of(Class, Kind), Kinds),
     findall([Class, Name], passes_for(Class, Name), Names).
 
 within(Seconds, Goal) :-
-    catch(call_with_time_limit(Seconds, Goal),
-          time_limit_exceeded,
-          throw(timeout(Seconds))).
+    timed_out_as(Seconds, call_with_time_limit(Seconds, Goal)).
+
+timed_out_as(Seconds, Goal) :-
+    catch(Goal, time_limit_exceeded, throw(timeout(Seconds))).
 
 binding(Name=Value, Name, Value).
 

@@ -7,7 +7,6 @@
 :- use_module(library(apply)).
 :- use_module(library(gensym)).
 :- use_module(library(lists)).
-:- use_module(library(readutil)).
 :- use_module(rooms, []).
 
 /** <module> The user's goals and rules: where they live and how they are read
@@ -17,26 +16,26 @@
     loading/0,
     problem/1.
 
-%!  goal_module(+RulesFile, -Module) is det.
+%!  goal_module(+Rules, -Module) is det.
 %
-%   Module is new, and sees the domain and the rules in RulesFile, unless that is
-%   `none`. The rules may replace the domain's predicates for goals in Module.
+%   Module is new, and sees the domain and the Rules, which are `none` or
+%   File-Text. The rules may replace the domain's predicates for goals in Module.
 %
 %   @throws bad_rules(Text) if loading reports any error.
 
-goal_module(RulesFile, Module) :-
+goal_module(Rules, Module) :-
     gensym(rules_, Module),
     set_module(Module:base(goal_base)),
     forall(replaced(Head, Body),
            ( @(redefine_system_predicate(Head), Module),
              assertz(Module:(Head :- Body))
            )),
-    (   RulesFile == none
+    (   Rules == none
     ->  true
-    ;   declares_tables(RulesFile)
-    ->  load_rules(RulesFile, Module)
+    ;   declares_tables(Rules)
+    ->  load_rules(Rules, Module)
     ;   table_is_furniture(Module),
-        load_rules(RulesFile, Module)
+        load_rules(Rules, Module)
     ),
     table_is_furniture(Module).
 
@@ -45,8 +44,7 @@ goal_module(RulesFile, Module) :-
 table_is_furniture(Module) :-
     op(0, fx, Module:(table)).
 
-declares_tables(File) :-
-    read_file_to_string(File, Text, [encoding(utf8)]),
+declares_tables(_-Text) :-
     split_string(Text, "-", " \t", Parts),
     nextto(Before, After, Parts),
     sub_string(Before, _, 1, 0, ":"),
@@ -64,19 +62,19 @@ declares_tables(File) :-
 
 replaced(close(A, B), spatial:close(A, B)).
 
-load_rules(File, Module) :-
+load_rules(File-Text, Module) :-
     retractall(problem(_)),
     atomic_list_concat([File, Module], #, Source),  % one file may serve many modules
     setup_call_cleanup(
-        ( open(File, read, Stream, [encoding(utf8), bom(true)]),
+        ( open_string(Text, Stream),
           assertz(loading)
         ),
         load_files(Module:Source, [stream(Stream)]),
         ( retractall(loading),
           close(Stream)
         )),
-    (   problem(Text)
-    ->  throw(bad_rules(Text))
+    (   problem(Problem)
+    ->  throw(bad_rules(Problem))
     ;   true
     ).
 

@@ -2,6 +2,7 @@
           [ use_worlds/3,
             probabilities/3,
             solution_masks/4,
+            goal_code/5,
             weighed/3
           ]).
 :- use_module(library(apply)).
@@ -15,7 +16,8 @@
 
 :- meta_predicate
     probabilities(?, 0, -),
-    solution_masks(+, ?, 0, -).
+    solution_masks(+, ?, 0, -),
+    goal_code(+, ?, 0, -, -).
 
 %!  use_worlds(+Certain, +Variables, +Weights) is det.
 %
@@ -47,13 +49,21 @@ weighed(Weights, Solution-Mask, Solution-Probability) :-
 %   result far sooner, and goes one by one only where Goal cannot be lifted.
 
 solution_masks(Method, Template, Goal, Solutions) :-
+    goal_code(Method, Template, Goal, Code, Mask),
+    solutions(Template, Code, Mask, Solutions).
+
+%!  goal_code(+Method, ?Template, :Goal, -Code, -Mask) is det.
+%
+%   Each solution of Code binds Template, and Mask to some of its worlds.
+
+goal_code(Method, Template, Goal, Code, Mask) :-
     every_world(Every),
     (   Method == at_once,
-        lifted(Goal, Template, In, Mask, Code)
-    ->  In = Every
+        lifted(Goal, Template, In, Mask, Lifted)
+    ->  In = Every,
+        Code = lifting:Lifted
     ;   Code = inference:in_each_world(Every, Template, Goal, Mask)
-    ),
-    solutions(Template, Code, Mask, Solutions).
+    ).
 
 in_each_world(Every, Template, Goal, Mask) :-
     Last is msb(Every),

@@ -8,6 +8,7 @@
             assert_facts/1,
             every_world/1,
             fact_mask/2,
+            drawn_within/3,
             world_weights/1,
             favouring/4,
             mask_weight/3,
@@ -37,6 +38,8 @@ masks, one for each of its bits, lowest first.
     room/1,
     variable/2,                         % Number, Planes of the outcome's index
     outcome/3,                          % Fact, Variable, Index
+    masked/2,                           % Fact, Mask: a fact given by its worlds
+    on_lookup/1,                        % Hook, told of each fact that is looked up
     world_weights/1,
     every_world/1,
     loaded/1.                           % Head of facts that came with the worlds
@@ -108,9 +111,11 @@ either(A, B, Mask) :-
 
 assert_world(World) :-
     findall(Fact,
-            ( variable(Variable, Planes),
-              value_in(Planes, World, Index),
-              outcome(Fact, Variable, Index)
+            (   variable(Variable, Planes),
+                value_in(Planes, World, Index),
+                outcome(Fact, Variable, Index)
+            ;   masked(Fact, Mask),
+                getbit(Mask, World) =:= 1
             ),
             Facts),
     assert_facts(Facts).
@@ -130,6 +135,11 @@ value_in([Plane|Planes], World, Value) :-
 %
 %   Fact holds in the worlds of Mask, which may be none.
 
+fact_mask(Fact, _) :-
+    on_lookup(Fact),
+    fail.
+fact_mask(Fact, Mask) :-
+    masked(Fact, Mask).
 fact_mask(Fact, Mask) :-
     every_world(Every),
     outcome(Fact, Variable, Index),
@@ -144,6 +154,33 @@ equal_to([Plane|Planes], Value, Within, Mask) :-
     ),
     High is Value >> 1,
     equal_to(Planes, High, Rest, Mask).
+
+%!  drawn_within(+Range, +Within, -Mask) is det.
+%
+%   Range is Variable-Low-High, for a variable that takes each world's number once.
+%   Mask holds the worlds Within where its share of the way is from Low to High.
+
+drawn_within(Variable-Low-High, Within, Mask) :-
+    variable(Variable, Planes),
+    every_world(Every),
+    First is round(Low*(msb(Every)+1)),
+    End is round(High*(msb(Every)+1)),
+    at_least(Planes, First, Every, From),
+    at_least(Planes, End, Every, Beyond),
+    Mask is Within /\ (From xor Beyond).
+
+at_least([], Rest, SoFar, Mask) :-
+    (   Rest =:= 0
+    ->  Mask = SoFar
+    ;   Mask = 0
+    ).
+at_least([Plane|Planes], Bound, SoFar, Mask) :-
+    (   Bound /\ 1 =:= 1
+    ->  Next is SoFar /\ Plane
+    ;   Next is SoFar \/ Plane
+    ),
+    High is Bound >> 1,
+    at_least(Planes, High, Next, Mask).
 
 %!  planes_value(+Planes, +Within, -Value, -Mask) is nondet.
 %

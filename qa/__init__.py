@@ -5,22 +5,44 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from qa.answering.answer import Answer
-    from qa.api import ask, query
+    from qa.api import Hit, ask, query, search
+    from qa.collection.indexing import index
     from qa.logic.engine import Solution
     from worlds.errors import MultiworldError
+    from worlds.importing import scene_from_detections, scene_from_labels, scene_from_probabilities
     from worlds.scene import Scene
     from worlds.sources import perceive
 
-__all__ = ["Answer", "MultiworldError", "Scene", "Solution", "ask", "perceive", "query"]
+__all__ = [
+    "Answer",
+    "Hit",
+    "MultiworldError",
+    "Scene",
+    "Solution",
+    "ask",
+    "index",
+    "perceive",
+    "query",
+    "scene_from_detections",
+    "scene_from_labels",
+    "scene_from_probabilities",
+    "search",
+]
 
 _HOMES = {
     "Answer": "qa.answering.answer",
+    "Hit": "qa.api",
     "MultiworldError": "worlds.errors",
     "Scene": "worlds.scene",
     "Solution": "qa.logic.engine",
     "ask": "qa.api",
+    "index": "qa.collection.indexing",
     "perceive": "worlds.sources",
     "query": "qa.api",
+    "scene_from_detections": "worlds.importing",
+    "scene_from_labels": "worlds.importing",
+    "scene_from_probabilities": "worlds.importing",
+    "search": "qa.api",
 }
 
 

@@ -34,6 +34,10 @@ def _json_option(command: ArgumentParser) -> None:
     command.add_argument("--json", action="store_true", help="print one JSON object a line")
 
 
+def _scheduler_option(command: ArgumentParser) -> None:
+    command.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask cluster, not on local processes")
+
+
 def parser() -> ArgumentParser:
     top = ArgumentParser(prog="mwqa", description="Ask questions about photos, in English or in Prolog.")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -41,11 +45,13 @@ def parser() -> ArgumentParser:
     def command(name: str, purpose: str) -> ArgumentParser:
         return commands.add_parser(name, help=purpose, description=purpose)
 
-    ask = command("ask", "answer English questions about a photo")
-    _photo_options(ask)
-    ask.add_argument("question", nargs="+", metavar="QUESTION", help="each in quotes")
+    ask = command("ask", "answer English questions about a photo, or a folder of them")
+    _photo_options(ask, "PHOTO_SCENE_OR_FOLDER")
+    ask.add_argument("--questions", metavar="FILE", help="put each line to each photo, and write CSV or JSON Lines")
+    ask.add_argument("-o", "--output", metavar="FILE", help="where --questions writes: .csv or .jsonl")
+    ask.add_argument("question", nargs="*", metavar="QUESTION", help="each in quotes")
     ask.add_argument("--options", nargs="+", metavar="ANSWER", help="multiple choice")
-    for add in (_world_options, _model_option, _json_option):
+    for add in (_world_options, _model_option, _json_option, _scheduler_option):
         add(ask)
 
     query = command("query", "give the probability of each solution of a Prolog goal")
@@ -63,6 +69,28 @@ def parser() -> ArgumentParser:
     for add in (_rules_options, _world_options, _model_option):
         add(repl)
 
+    index = command("index", "perceive every photo of a folder, once")
+    index.add_argument("source", metavar="FOLDER")
+    _scheduler_option(index)
+
+    search = command("search", "rank the photos of a folder by a description or a Prolog goal")
+    search.add_argument("source", metavar="FOLDER")
+    search.add_argument("question", metavar="QUESTION")
+    search.add_argument("--top", type=int, metavar="N", help="print only the best N")
+    for add in (_rules_options, _world_options, _model_option, _json_option, _scheduler_option):
+        add(search)
+
+    convert = command("import", "make a scene file from another segmenter's output")
+    _photo_options(convert, "FILE")
+    convert.epilog = "FILE is .npy scores or a label map, a label map as an image, or COCO .json."
+    convert.add_argument(
+        "--classes", metavar="FILE", help="names: one a line from id 0, or JSON (a list, ids, or COCO's)"
+    )
+    convert.add_argument("--image", metavar="PHOTO", help="gives colours, and depth if there is no --depth")
+    convert.add_argument("--image-id", metavar="ID", help="which image of a COCO file")
+    convert.add_argument("--size", nargs=2, type=int, metavar=("WIDTH", "HEIGHT"), help="of the image, for COCO boxes")
+    convert.add_argument("-o", "--output", metavar="FILE", help="where to write it (default: standard output)")
+
     vocabulary = command("vocabulary", "list what can be seen")
     vocabulary.add_argument("source", nargs="?", metavar="SCENE", help="list what this scene's segmenter knows instead")
 
@@ -77,13 +105,19 @@ def parser() -> ArgumentParser:
 
     evaluate = command("eval", "measure the models on DAQUAR, or on generated rooms without it")
     evaluate.add_argument("-o", "--output", metavar="FOLDER", default="results", help="(default: %(default)s)")
+    _scheduler_option(evaluate)
 
     command("data", "download the public data sets into MWQA_DATA")
     return top
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = parser().parse_args(arguments)
+    top = parser()
+    options, rest = top.parse_known_args(arguments)
+    if rest and (options.command != "ask" or any(word.startswith("-") for word in rest)):
+        top.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:
+        options.question += rest  # argparse loses the questions that follow an option
     try:
         from qa.commands import run
 

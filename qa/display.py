@@ -17,6 +17,7 @@ def answer_text(answer: Answer) -> str:
         "answer": str(answer) if answer.status == "answered" else f"{answer.status.replace('_', ' ')}. {answer.reason}",
         "or": "; ".join(f"{value} ({p:.2f})" for value, p in others[:RUNNERS_UP] if answer.status == "answered"),
         "objects": ", ".join(map(_segment_text, answer.objects)),
+        "note": answer.note,
         "query": answer.query if answer.status != "not_understood" else "",
     }
     return "\n".join(f"  {label:<8} {text}" for label, text in rows.items() if text)

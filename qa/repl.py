@@ -26,7 +26,7 @@ def run_repl(scene: Scene, rules: str | None, time_limit: float, count: int, see
     settings = {
         "worlds": terms.use_worlds(worlds),
         "best": terms.facts_of(best_world(scene)),
-        "rules": terms.string(str(Path(rules).absolute())) if rules else "none",
+        "rules": terms.rules(engine.read_rules(rules)),
         "seed": seed,
         "time_limit": f"{time_limit:f}",
         "questions": terms.string(f"/dev/fd/{from_prolog}"),

@@ -1,5 +1,6 @@
 """The things that can be seen, and how their names relate."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -41,14 +42,16 @@ def kinds_of(name: str) -> list[str]:
     return [kind for kind, classes in built_in().kinds.items() if name in classes]
 
 
-def recognisable(names: tuple[str, ...], scene: Scene) -> bool:
-    """Whether the scene's segmenter would be likely enough to find such a thing for its absence to mean something."""
+def recognisable(names: tuple[str, ...], recall: Mapping[str, float]) -> bool:
+    """Whether a segmenter would be likely enough to find such a thing for its absence to mean something."""
     classes = (member for name in names for member in (name, *built_in().kinds.get(name, ())))
-    return not scene.recall or any(scene.recall.get(name, 0) >= LEAST_RECALL for name in classes)
+    return not recall or any(recall.get(name, 0) >= LEAST_RECALL for name in classes)
 
 
 def visible_names(scene: Scene | None = None) -> list[str]:
     """The classes and kinds that can be told present or absent: in a scene, or by the built-in perception."""
     scene = scene or Scene(segments=(), recall=built_in().recall)
     own = {*scene.recall, *(name for segment in scene.segments for name in segment.classes)}
-    return sorted(name for name in {*own, *built_in().classes, *built_in().kinds} if recognisable((name,), scene))
+    return sorted(
+        name for name in {*own, *built_in().classes, *built_in().kinds} if recognisable((name,), scene.recall)
+    )

@@ -91,7 +91,7 @@ def generated_room(seed: int) -> Scene:
 
 
 def blurred(scene: Scene, seed: int) -> Scene:
-    """A certain scene as a fallible segmenter might report it: the true class is drawn like any other from its posterior."""
+    """A certain scene as a fallible but calibrated segmenter might report it."""
     random = Random(seed)
 
     def doubted(certain: dict[str, float], rivals: list[str]) -> dict[str, float]:

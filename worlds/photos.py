@@ -71,18 +71,22 @@ def as_rgb(image: Image.Image) -> Image.Image:
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
+def read_array(path: StrPath) -> np.ndarray:
+    """The numbers in a .npy file, or in an image file as they are stored."""
+    content = read_bytes(path)
+    if not str(path).lower().endswith(".npy"):
+        return np.asarray(decode(content, str(path), shrink=False)[0])
+    try:
+        return np.lib.format.read_array(io.BytesIO(content))
+    except (ValueError, EOFError):
+        raise InputError(f"{path} is not a NumPy array file.") from None
+
+
 def read_depth(depth: Depth) -> np.ndarray:
     """Metres, from an image, array or .npy file: floats are metres and integers millimetres. 0 and NaN are holes."""
     name = "The depth map" if isinstance(depth, np.ndarray) else str(depth)
     if not isinstance(depth, np.ndarray):
-        content = read_bytes(depth)
-        if name.lower().endswith(".npy"):
-            try:
-                depth = np.load(io.BytesIO(content))
-            except (ValueError, EOFError):
-                raise InputError(f"{name} is not a NumPy array file.") from None
-        else:
-            depth = np.asarray(decode(content, name, shrink=False)[0])
+        depth = read_array(depth)
     values = np.squeeze(np.asarray(depth))
     if values.ndim != 2 or values.dtype.kind not in "uif" or values.dtype.itemsize == 1:
         raise InputError(f"{name} must have one channel, of 16-bit millimetres or of floating-point metres.")

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 from numbers import Integral
 from typing import Literal
 
@@ -69,19 +70,23 @@ def variables(scene: Scene) -> list[Variable]:
 
 
 def _variable(attribute: Literal["class", "color", "copies", "room"], subject: str, posterior: dict) -> Variable:
-    possible = {outcome: p for outcome, p in posterior.items() if p > 0}
+    possible = {outcome: p for outcome, p in sorted(posterior.items()) if p > 0}  # whatever the order in the file
     if (missing := 1 - sum(possible.values())) > 1e-9:
         possible[None] = missing
     probabilities = np.array(list(possible.values()))
     return Variable(attribute, subject, list(possible), probabilities / probabilities.sum())
 
 
-def possible_worlds(scene: Scene, count: int = DEFAULT_WORLDS, seed: int = 0) -> Worlds:
-    """The best world if `count` is 1, every world if there are at most `count`, and otherwise a sample."""
+def check_settings(count: int, seed: int) -> None:
     if not isinstance(count, Integral) or not 1 <= count <= MAX_WORLDS:
         raise InputError(f"The number of worlds must be a whole number from 1 to {MAX_WORLDS:,}, not {count!r}.")
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
+
+
+def possible_worlds(scene: Scene, count: int = DEFAULT_WORLDS, seed: int = 0) -> Worlds:
+    """The best world if `count` is 1, every world if there are at most `count`, and otherwise a sample."""
+    check_settings(count, seed)
     if count == 1:
         return best_world(scene)
     unknowns = variables(scene)
@@ -115,3 +120,46 @@ def _sampled(scene: Scene, unknowns: list[Variable], count: int, seed: int) -> W
             shares = np.diff(ends, prepend=0, append=count)
             row[:] = random.permutation(np.repeat(np.arange(len(shares)), shares))
     return Worlds(scene, unknowns, choices, np.full(count, 1 / count))
+
+
+@dataclass(frozen=True)
+class Draws:
+    """Stratified random numbers that any number of scenes can share: each row is an order of the worlds."""
+
+    count: int
+    seed: int
+    variables: int
+
+    def rows(self) -> Iterator[np.ndarray]:
+        random = np.random.default_rng(self.seed)
+        return (random.permutation(self.count).astype(np.uint32) for _ in range(self.variables))
+
+
+@dataclass(frozen=True)
+class RangedFact:
+    """It holds in the worlds whose draws, as shares of the way from 0 to 1, fall in each (variable, low, high)."""
+
+    attribute: str
+    subject: str
+    value: str
+    in_best_world: bool
+    ranges: list[tuple[int, float, float]]
+
+
+def ranged_facts(scene: Scene) -> Iterator[RangedFact]:
+    unknowns = variables(scene)
+    numbers = {(variable.attribute, variable.subject): number for number, variable in enumerate(unknowns)}
+    segments = {segment.id: segment for segment in scene.segments}
+    for number, variable in enumerate(unknowns):
+        bounds, best = [0, *variable.probabilities.cumsum().tolist()], variable.probabilities.argmax()
+        subjects: list[tuple[str, bool, list]] = [(variable.subject, True, [])]
+        if copies := numbers.get(("copies", variable.subject)):
+            counts, chances = np.array([n or 1 for n in unknowns[copies].outcomes]), unknowns[copies].probabilities
+            subjects += [
+                (twin, counts[chances.argmax()] >= least, [(copies, 0, chances[counts >= least].sum())])
+                for least, twin in enumerate(segments[variable.subject].twins, start=2)
+            ]
+        for (subject, in_best, also), (index, value) in product(subjects, enumerate(variable.outcomes)):
+            if isinstance(value, str):
+                ranges = [(number, bounds[index], bounds[index + 1]), *also]
+                yield RangedFact(variable.attribute, subject, value, in_best and index == best, ranges)

@@ -86,6 +86,7 @@ class Scene(Record):
     room: Posterior = {}
     segments: tuple[Segment, ...] = Field(max_length=MAX_SEGMENTS, repr=False)
     naming: str = ""  # "nyu" where classes are named as in NYU-Depth, whose habits the answerer has learned
+    flat: bool = False  # made with no depth, so that every box lies at one nominal distance
     grid: tuple[int, int] | None = None  # rows and columns of the masks
     recall: dict[Name, Probability] = Field({}, repr=False)  # how often the segmenter finds each class that it knows
 

@@ -43,15 +43,27 @@ def perceive(source: Source, *, depth: photos.Depth | None = None, intrinsics: I
         content = repr(image.size).encode() + image.tobytes()
         return _photo_scene(content, "image", lambda: (image, image.size), depth, intrinsics)
     if isinstance(source, str | os.PathLike):
-        content, path = read_bytes(source), str(source)
-        if not _is_scene_file(path, content):
-            return _photo_scene(content, Path(path).name, lambda: photos.decode(content, path), depth, intrinsics)
-        source = _done(_Job(sha256(content).hexdigest(), path, [lambda: Scene.from_json(content, path)]))
+        return file_scene(read_bytes(source), str(source), depth=depth, intrinsics=intrinsics)
     if not isinstance(source, Scene | dict):
         raise InputError(f"Expected a photo, a scene or the path of one, not {type(source).__name__}.")
     if depth is not None or intrinsics is not None:
         raise InputError("A scene has its boxes already: depth and intrinsics are for photos.")
     return source if isinstance(source, Scene) else Scene.from_dict(source)
+
+
+def file_scene(
+    content: bytes, path: str, *, depth: photos.Depth | None = None, intrinsics: Intrinsics | None = None
+) -> Scene:
+    if not _is_scene_file(path, content):
+        return _photo_scene(
+            content,
+            os.fsencode(Path(path).name).decode(errors="replace"),
+            lambda: photos.decode(content, path),
+            depth,
+            intrinsics,
+        )
+    scene = _done(_Job(sha256(content).hexdigest(), path, [lambda: Scene.from_json(content, path)]))
+    return perceive(scene, depth=depth, intrinsics=intrinsics)
 
 
 def _is_scene_file(path: str, content: bytes) -> bool:
@@ -71,9 +83,9 @@ def _photo_scene(
     intrinsics: Intrinsics | None,
 ) -> Scene:
     metres = None if depth is None else photos.read_depth(depth)
-    pinhole = None if intrinsics is None else _pinhole(intrinsics)
+    pinhole = None if intrinsics is None else read_intrinsics(intrinsics)
     digest = sha256(content)
-    digest.update(repr((fingerprint(), pinhole, np.shape(metres))).encode())
+    digest.update(repr((fingerprint(), pinhole, metres is not None and metres.shape)).encode())
     digest.update(b"" if metres is None else metres.tobytes())
 
     def segmented() -> Scene:
@@ -86,7 +98,7 @@ def _photo_scene(
     return _done(_Job(key, name, [lambda: cached_scene(key, segmented).replace(image=name)]))
 
 
-def _pinhole(intrinsics: Intrinsics) -> tuple[float, float, float, float]:
+def read_intrinsics(intrinsics: Intrinsics) -> tuple[float, float, float, float]:
     try:
         given = [intrinsics[key] for key in ("fx", "fy", "cx", "cy")] if isinstance(intrinsics, Mapping) else intrinsics
         numbers = np.asarray(given, float)

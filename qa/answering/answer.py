@@ -11,7 +11,7 @@ from qa.answering import calibration
 from qa.answering.inference import Outcome, contenders, outcomes, reading_weights, summed, with_guesses
 from qa.answering.model import Model
 from qa.answering.readings import Objection, Reader, Status
-from qa.language.forms import And, Choose, Count, Identify, Locate, Or, Things, Whether
+from qa.language.forms import NONE, And, Choose, Count, Identify, Locate, Or, Things, Whether
 from qa.language.goals import question_goal
 from qa.language.lexicon import Lexicon, Sentence, lexicon_for
 from qa.language.parser import Parse, parse
@@ -35,6 +35,7 @@ class Answer:
     query: str | None = None
     objects: list[Segment] = field(default_factory=list)
     reason: str | None = None
+    note: str | None = None  # what to bear in mind about an answer
 
     def __str__(self) -> str:
         return f"{self.value} ({self.probability:.2f})" if self.status == "answered" else f"{self.reason}"
@@ -83,18 +84,34 @@ def check_question(question: str) -> None:
         raise InputError("The question is empty.")
 
 
-def worked_out(question: str, reader: Reader, lexicon: Lexicon, model: Model) -> Working:
+def best_parses(
+    question: str, lexicon: Lexicon, model: Model, scene: Scene
+) -> tuple[Sentence, list[Parse], Objection | None]:
+    """The parses, best first, and what was not understood. Close words are suggested from the scene's."""
     sentence = lexicon.read(question, model.taught)
-    if len(sentence.mentions) > MAX_PHRASES:
-        reason = _unknown_words(sentence, reader.scene) or f"I can follow at most {MAX_PHRASES} phrases in a question."
-        return Working(Answer("not_understood", reason=reason))
-    parses = parse(sentence, lexicon.traces, model.parser)
-    if not parses:
-        reason = _unknown_words(sentence, reader.scene) or "I cannot tell what this asks about the picture."
-        return Working(Answer("not_understood", reason=reason))
+    too_long = len(sentence.mentions) > MAX_PHRASES
+    parses = [] if too_long else parse(sentence, lexicon.traces, model.parser)
+    if sentence.unknown:
+        names = [name.replace("_", " ") for name in visible_names(scene)]
+        close = [name for name, _, _ in process.extract(sentence.unknown[-1], names, scorer=fuzz.ratio, limit=3)]
+        reason = f"I do not know {_quoted(sentence.unknown)}. The closest words that I know: {', '.join(close)}."
+    elif too_long:
+        reason = f"I can follow at most {MAX_PHRASES} phrases in a question."
+    elif not parses:
+        reason = "I cannot tell what this asks about the picture."
+    elif parses[0].dropped:
+        reason = f"I cannot fit {_quoted(parses[0].dropped)} into the question; try other words."
+    else:
+        return sentence, parses, None
+    return sentence, parses, Objection("not_understood", reason)
 
+
+def worked_out(question: str, reader: Reader, lexicon: Lexicon, model: Model) -> Working:
+    sentence, parses, misreading = best_parses(question, lexicon, model, reader.scene)
+    if misreading and not parses:
+        return Working(Answer(misreading.status, reason=misreading.reason))
     readings, objection = with_guesses(sentence, [reader.reading(p) for p in contenders(parses)], reader, model)
-    objection = _misreading(sentence, parses[0], reader.scene) or objection
+    objection = misreading or objection
     found, weights = outcomes(sentence, readings, reader, model), reading_weights(readings, model)
     distribution = summed(found, weights)
     if not distribution:
@@ -119,22 +136,6 @@ def _support(source: Outcome, value: str, reader: Reader) -> float:
         return 0.1 if source.reading.relaxation else weights.get(value, 0.0)
     number = source.segments[value.split(", ")[0] if value not in source.segments else value]
     return source.reading.node.segments[number] * max(reader.scene.segments[number].classes.values(), default=0)
-
-
-def _misreading(sentence: Sentence, best: Parse, scene: Scene) -> Objection | None:
-    if reason := _unknown_words(sentence, scene):
-        return Objection("not_understood", reason)
-    if best.dropped:
-        return Objection("not_understood", f"I cannot fit {_quoted(best.dropped)} into the question; try other words.")
-    return None
-
-
-def _unknown_words(sentence: Sentence, scene: Scene) -> str | None:
-    if not sentence.unknown:
-        return None
-    names = [name.replace("_", " ") for name in visible_names(scene)]
-    close = [name for name, _, _ in process.extract(sentence.unknown[0], names, scorer=fuzz.ratio, limit=3)]
-    return f"I do not know {_quoted(sentence.unknown)}. The closest words that I know: {', '.join(close)}."
 
 
 def _quoted(phrases: Sequence[str]) -> str:
@@ -169,7 +170,7 @@ def _objects(source: Outcome, value: str, reader: Reader) -> list[Segment]:
 def _subjects(statement: object) -> list[Things]:
     if isinstance(statement, And | Or):
         return [things for part in statement.parts for things in _subjects(part)]
-    return [statement] if isinstance(statement, Things) and getattr(statement.quantity, "number", 1) else []
+    return [statement] if isinstance(statement, Things) and statement.quantity != NONE else []
 
 
 def _among_options(answer: Answer, options: Sequence[str], lexicon: Lexicon) -> Answer:

@@ -1,6 +1,6 @@
 """Runs the readings of a question over a scene's worlds, and checks what each takes for granted."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any, Literal
@@ -21,19 +21,23 @@ from qa.language.forms import (
     Or,
     Question,
     Region,
+    Relation,
+    Room,
     Things,
     Whether,
+    WhichRoom,
     is_about,
     own_conditions,
     rewritten,
     walk,
-)  # fmt: skip
+)
 from qa.language.goals import ANSWER, OBJECT, Dialect, question_goal, things_goal
 from qa.language.parser import Parse
 from qa.logic import engine
 from qa.logic.engine import Favoured, Values
 from qa.vocabulary import built_in, recognisable
 from worlds.sampling import Worlds
+from worlds.scene import Scene
 
 LEAST_SUPPORT = 0.01  # the weight of the worlds in which an answer must solve its query
 MENTIONED, PRESUPPOSED = 4, 24  # by how much "a lamp" and "the lamp" favour the worlds that have one
@@ -80,8 +84,8 @@ class Reader:
         return self._values(OBJECT, things_goal(things, self.dialect), favoured)
 
     def favoured(self, question: Question) -> Favoured:
-        """Saying "the lamp" takes a lamp for granted. And people mostly ask about what is there, so on a perceived scene
-        any mention is evidence of a thing that perception was unsure of.
+        """Saying "the lamp" takes a lamp for granted. And people mostly ask about what is there, so on a
+        perceived scene any mention is evidence of a thing that perception was unsure of.
         """
         if self.dialect.paper:
             return ()
@@ -123,9 +127,10 @@ class Reader:
         """Why this reading should not be answered, if the scene gives a reason."""
         counted = question.things.conditions if isinstance(question, Count) else ()
         for kind in (node for node in walk(question) if isinstance(node, Kind)):
-            if not recognisable(kind.names, self.scene) and (kind in counted or not self._is_seen(kind)):
-                name = described(Things((kind,)))
-                return Objection("not_understood", f"I cannot recognise “{name}” well enough to tell.")
+            if not recognisable(kind.names, self.scene.recall) and (kind in counted or not self._is_seen(kind)):
+                return unrecognisable(kind)
+        if objection := unanswerable(question, silences(self.scene)):
+            return objection
         if isinstance(question, Identify) and question.attribute == "class" and _names_itself(question.things):
             return Objection("not_understood", f"I cannot tell what this asks about the {described(question.things)}.")
         for things in _presupposed(question):
@@ -171,6 +176,35 @@ def _without(node: Any, unwanted: type | tuple[type, ...]) -> Any:
     if isinstance(node, Things) and not node.quantity:
         return replace(node, conditions=tuple(c for c in node.conditions if not is_about(c, unwanted)))
     return node
+
+
+def unrecognisable(kind: Kind) -> Objection:
+    return Objection("not_understood", f"I cannot recognise “{described(Things((kind,)))}” well enough to tell.")
+
+
+def silences(scene: Scene) -> list[str]:
+    """The topics that a scene says nothing about, where "no" would be made up."""
+    colorless = bool(scene.segments) and not any(segment.colors for segment in scene.segments)
+    missing = {"depth": scene.flat, "colour": colorless, "the type of room": not scene.room}
+    return [topic for topic, silent in missing.items() if silent]
+
+
+def unanswerable(question: Question, silent: Collection[str]) -> Objection | None:
+    topic = next((topic for topic in map(_topic, walk(question)) if topic in silent), None)
+    return (
+        Objection("not_understood", f"I have no information about {topic} here, so I cannot tell.") if topic else None
+    )
+
+
+def _topic(node: Any) -> str:
+    match node:
+        case Relation("inFrontOf" | "behind") | Extreme(_, "depth"):
+            return "depth"
+        case Color() | Relation("sameColor") | Identify("color"):
+            return "colour"
+        case Room() | WhichRoom():
+            return "the type of room"
+    return ""
 
 
 def _names_itself(things: Things) -> bool:

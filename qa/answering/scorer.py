@@ -145,7 +145,7 @@ def score_plain(weights: Weights, batch: Batch, questions: Array, xp: ModuleType
     ) * known
     habits = habits + plain.excess * (words @ weights["excess.words"] + weights["excess.bias"][0])[:, None]
     habits = habits + abs(plain.excess) * weights["excess.bias"][1]
-    zero = _normalised(plain.weight) * plain.is_zero
+    zero = plain.weight * plain.is_zero
     others = _normalised(plain.weight * (1 - plain.is_zero) * xp.exp(batch.loose * _bounded(habits, xp)))
     return zero + (1 - zero.sum(1)[:, None]) * others
 

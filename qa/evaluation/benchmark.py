@@ -54,9 +54,9 @@ def _gain(title: str, many: Run, one: Run) -> list[str]:
     return [title, with_interval(gains, images), f"{p_value:.4f}" if p_value >= 1e-4 else "< 0.0001"]
 
 
-def daquar_sections(folder: Path) -> Iterator[tuple[str, str]]:
+def daquar_sections(folder: Path, scheduler: str | None) -> Iterator[tuple[str, str]]:
     by_worlds = [setting for settings in BY_WORLDS.values() for setting in settings.values()]
-    runs = predict(list(dict.fromkeys([DEFAULT, REDUCED, SHUFFLED, *by_worlds, *ROWS.values()])))
+    runs = predict(list(dict.fromkeys([DEFAULT, REDUCED, SHUFFLED, *by_worlds, *ROWS.values()])), scheduler)
     for setting, run in runs.items():
         write_predictions(run, folder / "predictions", setting.name)
     blind = {edition: baselines.question_only(edition) for edition in MODELS}

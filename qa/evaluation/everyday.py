@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from qa.api import ask
 from qa.evaluation.statistics import with_interval
@@ -70,8 +71,8 @@ def marks(
     ]
 
 
-def _photo_marks(frame: nyu.Frame) -> list[Mark]:
-    return marks(labelled_scene(frame), perceive(frame.photo), *askable())
+def _photo_marks(frame: nyu.Frame, names: tuple[list[str], list[str]]) -> list[Mark]:
+    return marks(labelled_scene(frame), perceive(frame.photo), *names)
 
 
 def _room_marks(seed: int) -> tuple[list[Mark], list[Mark]]:
@@ -79,16 +80,26 @@ def _room_marks(seed: int) -> tuple[list[Mark], list[Mark]]:
     return marks(room, room, *names), marks(room, generated.blurred(room, seed), *names)
 
 
-def everyday_table(frames: Sequence[nyu.Frame]) -> str:
+def everyday_table(frames: Sequence[nyu.Frame], scheduler: str | None) -> str:
     """On rooms that training never saw, and on photos if there are any. NYU has no colour labels to ask about."""
-    rooms = list(in_parallel(_room_marks, range(10**6, 10**6 + ROOMS), "Generated rooms"))
+    rooms = list(
+        in_parallel(_room_marks, range(10**6, 10**6 + ROOMS), "Generated rooms", seconds_each=0.1, scheduler=scheduler)
+    )
     columns = {
         "generated rooms": [m for pair in rooms for m in pair[0]],
         "the same, uncertain": [m for pair in rooms for m in pair[1]],
     }
     if frames:
         columns["test photos"] = [
-            mark for found in in_parallel(_photo_marks, frames, "Generated questions") for mark in found
+            mark
+            for found in in_parallel(
+                partial(_photo_marks, names=askable()),
+                frames,
+                "Generated questions",
+                seconds_each=0.2,
+                scheduler=scheduler,
+            )
+            for mark in found
         ]
 
     def row(title: str, topics: Sequence[str]) -> list[str]:

@@ -86,7 +86,7 @@ def _predict(
     return results
 
 
-def predict(settings: Sequence[Setting]) -> dict[Setting, list[Prediction]]:
+def predict(settings: Sequence[Setting], scheduler: str | None) -> dict[Setting, list[Prediction]]:
     """Each setting's predictions, in the order of the test file."""
     frames = nyu.frames("test")
     strangers = Random(0).sample(frames, len(frames))
@@ -96,14 +96,15 @@ def predict(settings: Sequence[Setting]) -> dict[Setting, list[Prediction]]:
         (f, s, {edition: asked[edition][f.name] for edition in asked}) for f, s in zip(frames, strangers, strict=True)
     ]
     found: dict[Setting, dict[Pair, Prediction]] = {setting: {} for setting in settings}
-    for results in in_parallel(partial(_predict, settings=settings), jobs, f"DAQUAR, {len(settings)} settings"):
+    work, title = partial(_predict, settings=settings), f"DAQUAR, {len(settings)} settings"
+    for results in in_parallel(work, jobs, title, seconds_each=1, scheduler=scheduler):
         for setting, predictions in zip(settings, results, strict=True):
             found[setting] |= {prediction.pair: prediction for prediction in predictions}
     return {setting: [found[setting][pair] for pair in pairs[setting.edition]] for setting in settings}
 
 
 def write_predictions(predictions: Sequence[Prediction], folder: Path, name: str) -> None:
-    """As the data set has them, on alternating lines; and answers alone, as the benchmark's scoring script takes them."""
+    """On alternating lines, as in the data set; and answers alone, as the benchmark's scoring script takes them."""
     with replacing(folder / f"{name}.txt") as scratch:
         scratch.write_text("".join(f"{p.pair.question}\n{p.answer}\n" for p in predictions), encoding="utf-8")
     with replacing(folder / f"{name}.answers.txt") as scratch:

@@ -27,7 +27,7 @@ def similarity(first: str, second: str) -> float:
     """The best Wu-Palmer similarity between any noun senses."""
     if first == second:
         return 1.0
-    senses = [_wordnet().synsets(word, pos="n") if word else [] for word in (first, second)]
+    senses: list[Any] = [_wordnet().synsets(word, pos="n") if word else [] for word in (first, second)]
     return max((one.wup_similarity(other) or 0.0 for one in senses[0] for other in senses[1]), default=0.0)
 
 

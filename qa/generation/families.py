@@ -1,6 +1,6 @@
 """Families of questions. Each fills the slots of its wordings from a scene and gives the answer, or declines to."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -113,7 +113,7 @@ class Asker:
         _require(len(ranked) > 1 and ranked[1][0] - ranked[0][0] >= 1 and self._oracle.is_prominent(ranked[0][1]))
         return ranked[0][1]
 
-    def _named(self, slots: dict[str, Any], bearing: dict[int, Verdict], *, whole: bool) -> Filled:
+    def _named(self, slots: dict[str, Any], bearing: Mapping[int, Verdict], *, whole: bool) -> Filled:
         names = self._oracle.names
         plain = frozenset(names[number] for number, verdict in bearing.items() if verdict)
         fair = frozenset(names[number] for number, verdict in bearing.items() if verdict is not False)
@@ -331,7 +331,7 @@ class Asker:
         large = {
             n: True for n, verdict in bearing.items() if verdict is not False and self._oracle.views[n].area > 0.003
         }
-        return self._named({"b": anchor, "rel": "on"}, dict(large), whole=True)
+        return self._named({"b": anchor, "rel": "on"}, large, whole=True)
 
     def list_all(self) -> Filled:
         large = [n for n in self._oracle.things if not self._oracle.photographed or self._oracle.views[n].area > 0.02]

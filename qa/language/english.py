@@ -4,11 +4,12 @@ from qa.language.forms import And, Anything, Color, Condition, Extreme, Kind, Li
 
 _RELATIONS = {
     "toLeftOf": "left of", "toRightOf": "right of", "over": "above", "restsOn": "on", "~restsOn": "supporting",
-    "inside": "in", "~inside": "around", "inFrontOf": "in front of", "near": "near", "~near": "near", "amid": "between", "farFrom": "far from",
+    "inside": "in", "~inside": "around", "inFrontOf": "in front of", "near": "near", "~near": "near", "amid": "between",
     "largerThan": "larger than", "~largerThan": "smaller than", "tallerThan": "taller than",
     "~tallerThan": "shorter than", "widerThan": "wider than", "~widerThan": "narrower than",
     "sameColor": "of the same colour as", "~toLeftOf": "right of", "~toRightOf": "left of", "~over": "under",
     "~under": "above", "~inFrontOf": "behind", "~behind": "in front of", "~above": "below", "~below": "above",
+    "farFrom": "far from",
 }  # fmt: skip
 
 

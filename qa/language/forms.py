@@ -4,51 +4,49 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal
 
-form = dataclass(frozen=True, slots=True)
-
 
 # A condition holds of one object.
-@form
+@dataclass(frozen=True, slots=True)
 class Anything:
     predicate: str = "thing"  # or "seen", which takes in walls, floor and ceiling
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class Kind:
     names: tuple[str, ...]  # the first, and what this scene calls it
     loose: bool = False  # also what merely passes for it
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class Color:
     names: tuple[str, ...]
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class Room:
     names: tuple[str, ...]
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class Region:
     predicate: str
     label: str = field(compare=False)
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class Relation:
     predicate: str
     swapped: bool = False
     label: str = field(default="", compare=False)
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class Link:
     relation: Relation
     anchors: tuple["Things", ...]
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class Extreme:
     """Those of `among` that have the most or least of a measure, which may be the distance to an anchor."""
 
@@ -58,17 +56,17 @@ class Extreme:
     anchors: tuple["Things", ...] = ()
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class Not:
     part: Any
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class And:
     parts: tuple[Any, ...]
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class Or:
     parts: tuple[Any, ...]
 
@@ -76,18 +74,18 @@ class Or:
 Condition = Anything | Kind | Color | Room | Region | Link | Extreme | Not | And | Or
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class Quantity:
     comparison: str
     number: int
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class Every:
     scope: int  # how many of the conditions say which things are meant; the rest are claimed of them
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class Things:
     conditions: tuple[Condition, ...]
     article: Literal["the", "a", ""] = ""
@@ -98,7 +96,7 @@ class Things:
 
 
 # A statement is true or false. Things state that they exist, in their quantity.
-@form
+@dataclass(frozen=True, slots=True)
 class Outnumber:
     comparison: str
     first: Things
@@ -109,39 +107,39 @@ Statement = Things | Room | Outnumber | Not | And | Or
 
 
 # A question asks for one of these.
-@form
+@dataclass(frozen=True, slots=True)
 class Identify:
     attribute: Literal["class", "color"]
     things: Things
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class Count:
     things: Things
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class Locate:
     things: Things
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class Whether:
     statement: Statement
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class Choose:
     alternatives: tuple[tuple[str, Statement], ...]
     otherwise: str
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class WhichRoom:
     pass
 
 
-@form
+@dataclass(frozen=True, slots=True)
 class AnyNumber:
     """Stands in for a count of something that cannot be seen, so that there is still a best guess."""
 

@@ -31,7 +31,7 @@ from qa.language.forms import (
     Whether,
     WhichRoom,
     own_conditions,
-)  # fmt: skip
+)
 from qa.logic.terms import atom
 
 ANSWER = "Answer"
@@ -50,6 +50,10 @@ class Dialect:
 def question_goal(question: Question, dialect: Dialect) -> str:
     """A goal whose solutions bind `Answer`."""
     return _conjunction(_Writer(dialect).question(question))
+
+
+def statement_goal(statement: Statement, dialect: Dialect) -> str:
+    return _conjunction(_Writer(dialect).statement(statement))
 
 
 def things_goal(things: Things, dialect: Dialect) -> str:
@@ -178,8 +182,8 @@ class _Writer:
             case Link(relation, anchors):
                 others = [self.variable(things) for things in anchors]
                 arguments = [*others, subject] if relation.swapped else [subject, *others]
-                predicate = TABLE_1.get(relation.predicate) if self.dialect.paper else None
-                goals = [f"{predicate or relation.predicate}({', '.join(arguments)})"]
+                predicate = (TABLE_1 if self.dialect.paper else {}).get(relation.predicate, relation.predicate)
+                goals = [f"{predicate}({', '.join(arguments)})"]
                 for things, other in reversed(list(zip(anchors, others, strict=True))):
                     goals = self.quantified(things, other, goals)
                 return goals

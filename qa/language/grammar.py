@@ -33,7 +33,7 @@ from qa.language.forms import (
     own_conditions,
     rewritten,
     walk,
-)  # fmt: skip
+)
 
 Results = Iterable[tuple[str, Any]]  # forms, each with the name of the predicate or variant that it adds
 
@@ -363,9 +363,8 @@ def questions(category: str, form: Any, cues: frozenset[str]) -> Iterator[tuple[
 
 
 def _questions(category: str, form: Any, cues: frozenset[str]) -> Iterator[tuple[str, Question]]:
-    if category == "nothing" or (category == "things" and _is_bare(form) and not form.quantity):
-        if "room" in cues:
-            yield "room", WhichRoom()
+    if "room" in cues and (category == "nothing" or (category == "things" and _is_bare(form) and not form.quantity)):
+        yield "room", WhichRoom()
     if category in ("things", "placed") and not form.quantity and "side" in cues:
         sides = (Region("atLeft", "left"), Region("atRight", "right"))
         yield "side", Choose(tuple((side.label, form.having(side)) for side in sides), "neither")
@@ -373,7 +372,11 @@ def _questions(category: str, form: Any, cues: frozenset[str]) -> Iterator[tuple
         yield "where", Locate(form)
     elif category == "things" and not form.quantity:
         yield "what", Identify("class", form)
-        asked = {"color": Identify("color", form), "count": Count(_counted(form)), "where": Locate(form)}
+        asked: dict[str, Question] = {
+            "color": Identify("color", form),
+            "count": Count(_counted(form)),
+            "where": Locate(form),
+        }
         yield from ((cue, question) for cue, question in asked.items() if cue in cues)
     elif category == "statement":
         if not (isinstance(form, Things) and _is_asked(form)):
@@ -395,11 +398,12 @@ def _choices(statement: Any) -> Iterator[Choose]:
     disjunctions = [node for node in walk(statement) if isinstance(node, Or)]
     ranked = any(isinstance(inner, Or) for node in walk(statement) if isinstance(node, Extreme) for inner in walk(node))
     if len(disjunctions) == 1 and not ranked and (labels := _labels(disjunctions[0].parts)):
-        sides = (
-            rewritten(statement, lambda n, side=side: side if isinstance(n, Or) else n)
-            for side in disjunctions[0].parts
-        )
+        sides = (_taking(side, statement) for side in disjunctions[0].parts)
         yield Choose(tuple(zip(labels, sides, strict=True)), "neither")
+
+
+def _taking(side: Any, statement: Any) -> Any:
+    return rewritten(statement, lambda node: side if isinstance(node, Or) else node)
 
 
 def _labels(sides: tuple[Any, ...]) -> tuple[str, ...] | None:

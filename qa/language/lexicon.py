@@ -15,6 +15,8 @@ from qa.vocabulary import built_in, kinds_of
 from worlds.scene import Scene
 
 Phrase = tuple[str, ...]
+Named = Kind | Color | Room
+Category = type[Kind] | type[Color] | type[Room]
 
 
 class Meaning(NamedTuple):
@@ -133,21 +135,19 @@ def _with_article(meaning: Meaning, article: str) -> Meaning:
     return meaning._replace(value=replace(meaning.value, article=article))
 
 
-def _meaning(named: Kind | Color | Room) -> Meaning:
+def _meaning(named: Named) -> Meaning:
     if isinstance(named, Kind):
         return Meaning("things", Things((named,)), "noun")
     return Meaning("room", named, "room") if isinstance(named, Room) else Meaning("condition", named, "color")
 
 
-def _named(meaning: Meaning) -> Kind | Color | Room | None:
+def _named(meaning: Meaning) -> Named | None:
     if meaning.predicate == "noun":
         return meaning.value.conditions[0]
     return meaning.value if meaning.predicate in ("color", "room") else None
 
 
-def _wordings(category: type, phrase: str) -> Iterable[str]:
-    if category is Kind:
-        return (phrase, plural(phrase))
+def _wordings(category: Category, phrase: str) -> Iterable[str]:
     if category is Color:
         return (phrase, *(f"{phrase} {ending}" for ending in expansions("[in] (color|colour)|colored|coloured")))
     return (phrase, plural(phrase))
@@ -205,27 +205,30 @@ def base_lexicon() -> Lexicon:
 def lexicon_for(scene: Scene) -> Lexicon:
     """The lexicon, with the scene's own names for classes, colours and rooms."""
     classes = {*scene.recall, *(name for segment in scene.segments for name in segment.classes)}
-    colors = {name for segment in scene.segments for name in segment.colors}
-    foreign = [
+    return lexicon_with(classes, {name for segment in scene.segments for name in segment.colors}, set(scene.room))
+
+
+def lexicon_with(classes: set[str], colors: set[str], rooms: set[str]) -> Lexicon:
+    foreign: list[tuple[Category, str]] = [
         *((Kind, name) for name in sorted(classes - {*built_in().classes})),
         *((Color, name) for name in sorted(colors - {*built_in().colors})),
-        *((Room, name) for name in sorted(scene.room.keys() - {*built_in().rooms})),
+        *((Room, name) for name in sorted(rooms - {*built_in().rooms})),
     ]
-    return _extended(tuple(foreign)) if foreign else base_lexicon()
+    return _extended(tuple(foreign)) if foreign else base_lexicon()  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=16)
-def _extended(foreign: tuple[tuple[type, str], ...]) -> Lexicon:
+def _extended(foreign: tuple[tuple[Category, str], ...]) -> Lexicon:
     base = base_lexicon()
-    also: dict[Any, list[str]] = defaultdict(list)  # a scene's "couch" is a sofa, and so furniture
-    added: dict[Phrase, list[Any]] = defaultdict(list)
+    also: dict[Named, list[str]] = defaultdict(list)  # a scene's "couch" is a sofa, and so furniture
+    added: dict[Phrase, list[Named]] = defaultdict(list)
     for category, name in foreign:
         phrase = " ".join(word for written in words(name) for word in base.rewrites.get(written, written).split())
-        ours = [named for m in base.entries.get(tuple(phrase.split()), ()) if type(named := _named(m)) is category]
-        for named in ours:
-            for broader in (named.names[0], *kinds_of(named.names[0])):  # type: ignore[union-attr]
-                also[category((broader,))].append(name)
-        if phrase and not any(named.names[0].replace("_", " ") == phrase for named in ours):  # type: ignore[union-attr]
+        meanings = map(_named, base.entries.get(tuple(phrase.split()), ()))
+        ours = [named.names[0] for named in meanings if isinstance(named, category)]
+        for broader in (kind for own_name in ours for kind in (own_name, *kinds_of(own_name))):
+            also[category((broader,))].append(name)
+        if phrase and phrase.replace(" ", "_") not in ours:
             for wording in dict.fromkeys(_wordings(category, phrase)):
                 added[tuple(wording.split())].append(category((name,)))
 
@@ -236,8 +239,8 @@ def _extended(foreign: tuple[tuple[type, str], ...]) -> Lexicon:
         return _meaning(type(named)(tuple(dict.fromkeys((*named.names, *also[named])))))
 
     entries = {phrase: tuple(map(widened, meanings)) for phrase, meanings in base.entries.items()}
-    for wording, own in added.items():
+    for said, own in added.items():
         category = type(own[0])
-        others = [m for m in entries.get(wording, ()) if type(_named(m)) is not category and m != FILLER]
-        entries[wording] = (_meaning(category(tuple(named.names[0] for named in own))), *others)
+        others = [m for m in entries.get(said, ()) if type(_named(m)) is not category and m != FILLER]
+        entries[said] = (_meaning(category(tuple(named.names[0] for named in own))), *others)
     return Lexicon(entries, base.rewrites, base.traces)

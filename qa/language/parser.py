@@ -59,6 +59,10 @@ def _rules(traces: tuple[Relation, ...]) -> dict[tuple[str, ...], list[grammar.R
     return dict(by_parts)
 
 
+def _size(form: Any) -> int:
+    return len(form.conditions) if isinstance(form, Things) else 0
+
+
 def _noun(form: Any) -> str:
     return form.conditions[0].names[0] if isinstance(form, Things) and isinstance(form.conditions[0], Kind) else ""
 
@@ -116,10 +120,11 @@ class _Chart:
             yield Derivation(category, form, predicate, mention.start, mention.end, features, self._score(features))
 
     def _skipping(self, mention: Mention, derivations: list[Derivation]) -> Iterator[Derivation]:
+        dropped: tuple[str, ...] = ()
         if mention.optional:
             features = self._context(f"skip {mention.text}", mention.start, mention.end)
             features += self._context(f"skip <{mention.meanings[0].predicate}>", mention.start, mention.end)
-            cost, dropped = self._score(features), ()
+            cost = self._score(features)
         elif self.dropping:
             features = (f"drop <{mention.meanings[0].category}>",)
             cost, dropped = self._score(features) - DROP_COST, (mention.text,)
@@ -143,7 +148,7 @@ class _Chart:
                 f"child {name} / {child.head}",
                 f"noun {_noun(left.form)} / {name} / {right.head}",
                 f"noun {left.head} / {name} / {_noun(right.form)}",
-                f"shape {name} {min(len(getattr(head.form, 'conditions', ())), 3)} {len(getattr(child.form, 'conditions', ())) > 1}",
+                f"shape {name} {min(_size(head.form), 3)} {_size(child.form) > 1}",
             )
             yield Derivation(
                 rule.result, form, head.head, left.start, right.end, left.features + right.features + features,

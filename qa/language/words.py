@@ -27,6 +27,7 @@ def _english() -> frozenset[str]:
     from spacy.util import load_language_data, registry
 
     files = registry.lookups.get("en")
+    lemmas: Any
     lemmas, inflected = (load_language_data(files[table]) for table in ("lemma_index", "lemma_lookup"))
     return frozenset(inflected).union(STOP_WORDS, *lemmas.values())
 

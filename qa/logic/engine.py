@@ -9,10 +9,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from qa.logic import NO_PROLOG, PROLOG
-from qa.logic.terms import atom, listed, string, use_worlds
+from qa.logic import NO_PROLOG, PROLOG, terms
+from qa.logic.terms import Part, Rules, atom, listed, string, use_draws, use_worlds
 from worlds.errors import InputError, MultiworldError, SetupError
-from worlds.sampling import Worlds
+from worlds.sampling import Draws, Worlds
 from worlds.storage import StrPath, read_text
 
 TIME_LIMIT = 10.0  # seconds
@@ -42,7 +42,18 @@ class Values:
 
 
 _lock = threading.RLock()
-_loaded: Worlds | None = None
+_loaded: Worlds | Draws | None = None
+
+
+def check_goal(goal: str, time_limit: float) -> None:
+    if not isinstance(goal, str) or not goal.strip(" \t\r\n."):
+        raise GoalError("The goal is empty." if isinstance(goal, str) else "The goal must be text.")
+    if not 0 < time_limit < math.inf:
+        raise InputError(f"The time limit must be a positive number of seconds, not {time_limit}.")
+
+
+def read_rules(path: StrPath | None) -> Rules:
+    return None if path is None else (str(Path(path).absolute()), read_text(path))
 
 
 def solve(
@@ -54,13 +65,10 @@ def solve(
     method: Method = "at_once",
 ) -> list[Solution]:
     """Each solution of a goal with its probability, likeliest first."""
-    if not isinstance(goal, str) or not goal.strip(" \t\r\n."):
-        raise GoalError("The goal is empty." if isinstance(goal, str) else "The goal must be text.")
-    if not 0 < time_limit < math.inf:
-        raise InputError(f"The time limit must be a positive number of seconds, not {time_limit}.")
+    check_goal(goal, time_limit)
     with _lock:
         _use(worlds)
-        module = _goal_module(None if rules is None else (Path(rules).absolute(), read_text(rules)))
+        module = _goal_module(read_rules(rules))
         names, rows = _request(f"query({module},{string(goal)},{method},{time_limit:f})", "Cannot run the goal")
     solutions = [Solution(dict(zip(names, values, strict=True)), probability) for values, probability in rows]
     return sorted(solutions, key=lambda solution: -solution.probability)
@@ -72,8 +80,35 @@ def values(worlds: Worlds, variable: str, goal: str, favoured: Favoured = ()) ->
     with _lock:
         _use(worlds)
         rows, some, growth = _request(f"values({_goal_module(None)},{text},{TIME_LIMIT})", "Cannot answer the question")
-    each = {tuple(value) if isinstance(value, list) else value: p for value, p in rows}
-    return Values(each, some, math.prod(factor for _, factor in favoured) / growth)
+    return Values(_each(rows), some, math.prod(factor for _, factor in favoured) / growth)
+
+
+@dataclass(frozen=True)
+class Scan:
+    """One goal over many scenes, each given as the Prolog text of those `parts` of it that the goal needs."""
+
+    goal: str
+    variable: str
+    rules: Rules
+    time_limit: float
+    draws: Draws
+    parts: tuple[Part, ...]
+    scenes: list[str]
+
+
+def scan(job: Scan) -> tuple[list[Part], list[dict[Any, float]]]:
+    """The parts that are still needed; or, if none are, the variable's values in each scene."""
+    parts, scenes = listed(listed(map(atom, part)) for part in job.parts), listed(f"[{scene}]" for scene in job.scenes)
+    with _lock:
+        _use(job.draws)
+        goal = f"{_goal_module(job.rules)},{string(job.goal)},{atom(job.variable)}"
+        request = f"scan({goal},{parts},{scenes},{job.time_limit:f})"
+        status, result = _request(request, "Cannot run the goal")
+    return (list(map(tuple, result)), []) if status == "wanted" else ([], list(map(_each, result)))
+
+
+def _each(rows: list[list[Any]]) -> dict[Any, float]:
+    return {tuple(value) if isinstance(value, list) else value: probability for value, probability in rows}
 
 
 def taxonomy() -> tuple[list[list[str]], list[list[str]]]:
@@ -81,19 +116,20 @@ def taxonomy() -> tuple[list[list[str]], list[list[str]]]:
     return tuple(_request("taxonomy", "Cannot read the kinds"))
 
 
-def _use(worlds: Worlds) -> None:
+def _use(worlds: Worlds | Draws) -> None:
     global _loaded
-    if worlds is not _loaded:
+    if worlds != _loaded:
         _loaded = None
-        _request(use_worlds(worlds), "Cannot load the scene")
+        _request(use_worlds(worlds) if isinstance(worlds, Worlds) else use_draws(worlds), "Cannot load the scene")
         _loaded = worlds
 
 
 @lru_cache(maxsize=64)
-def _goal_module(rules: tuple[Path, str] | None) -> str:
+def _goal_module(rules: Rules) -> str:
     """The module of a rules file, loaded again whenever its text has changed."""
-    file = string(str(rules[0])) if rules else "none"
-    return _request(f"goal_module({file},{TIME_LIMIT})", f"Cannot load {rules[0] if rules else 'the rules'}")
+    return _request(
+        f"goal_module({terms.rules(rules)},{TIME_LIMIT})", f"Cannot load {rules[0] if rules else 'the rules'}"
+    )
 
 
 def _request(request: str, failure: str) -> Any:

@@ -1,13 +1,17 @@
 """The one place where Python values are written as Prolog text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import numpy as np
 
-from worlds.sampling import Worlds
+from worlds.sampling import Draws, Worlds, ranged_facts
 from worlds.scene import Scene, Span
+
+Rules = tuple[str, str] | None  # the name of a file, and its text
+Part = tuple[str, ...]  # of a scene: ("geometry",), an attribute, or an attribute and a value
 
 CHUNK = 4096  # bits; Prolog reads a number in time quadratic in its length
 WEIGHT_BITS = 60
@@ -43,6 +47,25 @@ def use_worlds(worlds: Worlds) -> str:
     top = 1 if relative.min() == 1 else 2**WEIGHT_BITS
     weights = np.maximum(relative * top, 1).astype(np.uint64)
     return f"use_worlds([scene:{listed(_geometry(worlds.scene))}],{listed(variables)},{_planes(weights, top)})"
+
+
+def use_draws(draws: Draws) -> str:
+    variables = (f"[]-{_planes(row, draws.count - 1)}" for row in draws.rows())
+    return f"use_worlds([],{listed(variables)},{_planes(np.ones(draws.count, np.uint8), 1)})"
+
+
+def scene_parts(scene: Scene) -> dict[tuple[str, str], str]:
+    """A scene as scanning.pl takes it, by attribute and value. Any of the texts may be joined with commas."""
+    parts = defaultdict(list, {("geometry", ""): [f"geometry({listed(_geometry(scene))})"]})
+    for order, fact in enumerate(ranged_facts(scene)):
+        ranges = listed(f"{variable}-{low:.5f}-{high:.5f}" for variable, low, high in fact.ranges)
+        term = _fact(fact.attribute, fact.subject, fact.value)
+        parts[fact.attribute, fact.value].append(f"fact({order},{term},{int(fact.in_best_world)},{ranges})")
+    return {part: ",".join(texts) for part, texts in parts.items()}
+
+
+def rules(given: Rules) -> str:
+    return "-".join(map(string, given)) if given else "none"
 
 
 def facts_of(world: Worlds) -> str:

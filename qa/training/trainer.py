@@ -45,7 +45,7 @@ class Schedule:
 
 def grounded(lessons: Sequence[Lesson], model: Model, search: Search) -> Groundings:
     results = in_parallel(
-        partial(ground, model=model, search=search), lessons, "Parsing and executing", seconds_each=0.05
+        partial(ground, model=model, search=search), lessons, "Parsing and executing", seconds_each=0.05, delay=0.5
     )
     return [(lesson.scene, found) for lesson, found in zip(lessons, results, strict=True) if found]
 
@@ -110,7 +110,7 @@ def _descend(parser: Tensor, weights: dict[str, Tensor] | None, problems: list[P
             torch.optim.AdamW(layers, schedule.rate, weight_decay=schedule.decay, fused=True),
             torch.optim.Adagrad(tables, schedule.table_rate, 0, schedule.table_decay, schedule.damping),
         ]
-    for number, step in enumerate(tqdm(steps, "Learning")):
+    for number, step in enumerate(tqdm(steps, "Learning", delay=0.5)):
         for index in step:
             loss(parser, weights, problems[index]).backward()
         if weights:

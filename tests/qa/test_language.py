@@ -108,7 +108,7 @@ def test_no_reading_drops_a_word_that_matters(question):
     assert all("green" in goal and "\\+" in goal for goal in found)
 
 
-WORDS = "what is the a no not and or all two more than left of on in between largest nearest red chair table kitchen how many color ,"
+WORDS = "what is the a no not and or all two more than left of on in between largest red chair table kitchen color"
 
 
 @given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=8))

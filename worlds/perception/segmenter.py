@@ -63,7 +63,7 @@ class Segmenter:
             regions = regions.joined(np.where(kept, kept.cumsum() - 1, -1))
             colors = color_posteriors(color_features(photo, regions))
             segments = [
-                Segment(**layout, **{"class": posterior(self.classes, named), "color": posterior(COLORS, color)},
+                Segment(**layout, classes=posterior(self.classes, named), colors=posterior(COLORS, color),
                         copies=posterior(range(2, 2 + len(several)), several, FAINTEST_COPY))
                 for layout, named, color, several in zip(regions.layout(), classes[kept], colors, copies[kept],
                                                          strict=True)

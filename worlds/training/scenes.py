@@ -67,7 +67,7 @@ def labelled_scene(frame: nyu.Frame, *, coarse: bool = False) -> Scene:
         regions = regions_of(labelled.pixels, frame).joined(np.where(kept, kept.cumsum() - 1, -1))
         colors = color_posteriors(color_features(Image.open(frame.photo).convert("RGB"), regions)).argmax(1)
         segments = [
-            Segment(**layout, **{"class": {name: 1.0}, "color": {COLORS[color]: 1.0}})
+            Segment(**layout, classes={name: 1.0}, colors={COLORS[color]: 1.0})
             for layout, name, color in zip(regions.layout(), np.array(names)[kept].tolist(), colors, strict=True)
         ]
         grid = regions.cells.shape

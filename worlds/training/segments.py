@@ -57,9 +57,9 @@ def _fit(
     return {name: weight.detach().numpy() for name, weight in weights.items()}
 
 
-def _train_grouping(views: list[View], pieces: list[Regions], pairs: list[Pairs]) -> dict[str, np.ndarray]:
+def _train_grouping(cut: list[tuple[View, Regions, Pairs]]) -> dict[str, np.ndarray]:
     examples = []
-    for view, regions, pair in zip(views, pieces, pairs, strict=True):
+    for view, regions, pair in cut:
         labelled = labelled_objects(view.frame)
         shares = _overlaps(regions, view.on_grid(labelled.pixels), len(labelled.names)) / regions.sizes[:, None]
         first, second = shares[pair.first], shares[pair.second]
@@ -73,8 +73,10 @@ def _train_grouping(views: list[View], pieces: list[Regions], pairs: list[Pairs]
         logits = same_object_logits(weights, replace(pair, looks=functional.dropout(pair.looks, 0.15)))
         return functional.binary_cross_entropy_with_logits(logits, same, importance, reduction="sum") / 5000
 
-    shapes = {"pair.looks": (WIDTH, 48), "pair.geometry": (pairs[0].geometry.shape[1], 96), "pair.sum": (48, 96),
-              "pair.difference": (48, 96), "pair.bias": (96,), "pair.hidden": (96, 32), "pair.output": (32,)}  # fmt: skip
+    shapes = {
+        "pair.looks": (WIDTH, 48), "pair.geometry": (cut[0][2].geometry.shape[1], 96), "pair.sum": (48, 96),
+        "pair.difference": (48, 96), "pair.bias": (96,), "pair.hidden": (96, 32), "pair.output": (32,),
+    }  # fmt: skip
     order = [examples[index] for _ in range(PAIR_EPOCHS) for index in torch.randperm(len(examples))]
     return _fit(shapes, order, loss, "Grouping", decay=0.05)
 
@@ -179,10 +181,12 @@ def train_segmenters(views: list[View]) -> tuple[Segmenter, dict[int, Segmenter]
         dense = dense_of(view)
         pieces.append(pieces_of(dense, view.camera()))
         pairs.append(candidate_pairs(pieces[-1], dense))
-    fitting = [number for number, view in enumerate(views) if not view.frame.held_out]
-    grouping = _train_grouping(*([items[number] for number in fitting] for items in (views, pieces, pairs)))  # type: ignore[misc]
+    grouping = _train_grouping(
+        [found for found in zip(views, pieces, pairs, strict=True) if not found[0].frame.held_out]
+    )
 
-    parts, whole = [], []
+    parts: list[Named] = []
+    whole = []
     for number, view in enumerate(tqdm(views, "Describing")):
         dense = dense_of(view)
         parts += _named(view, number, grouped(grouping, pieces[number], pairs[number]), dense)

@@ -1,0 +1,77 @@
+"""Puts a list of questions to every photo of a collection."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, TextIO
+
+from qa.answering.answer import answer_question, check_question, reader_for
+from qa.answering.model import Model
+from qa.collection.indexing import Collection, up_to_date
+from qa.collection.scanning import Settings
+from qa.parallel import in_parallel
+from worlds.errors import InputError
+from worlds.scene import Scene
+from worlds.storage import StrPath, read_text
+
+COLUMNS = ("image", "question", "status", "value", "probability", "reason", "query")
+BATCH = 20  # scenes
+Row = dict[str, Any]
+
+
+def read_questions(path: StrPath) -> list[str]:
+    """One question a line. Blank lines, and lines that begin with #, are passed over."""
+    lines = [(number, line.strip()) for number, line in enumerate(read_text(path).splitlines(), start=1)]
+    questions = [(number, line) for number, line in lines if line and not line.startswith("#")]
+    if not questions:
+        raise InputError(f"{path} has no questions.")
+    for number, question in questions:
+        try:
+            check_question(question)
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
+    return [question for _, question in questions]
+
+
+def _rows(scenes: list[tuple[str, Scene]], questions: Sequence[str], model: Model, settings: Settings) -> list[Row]:
+    return [
+        {"image": name, "question": question}
+        | answer_question(question, *reader_for(scene, settings.worlds, settings.seed, model.paper), model).to_dict()
+        for name, scene in scenes
+        for question in questions
+    ]
+
+
+def checklist(collection: Collection, questions: Sequence[str], model: Model, settings: Settings) -> Iterator[Row]:
+    with up_to_date(collection, settings.scheduler) as (store, names):
+        members = list(zip(names, store.members(), strict=True))
+        starts = range(0, len(members), BATCH)
+        jobs = ([(name, store.scene(member)) for name, member in members[start : start + BATCH]] for start in starts)
+        work = partial(_rows, questions=questions, model=model, settings=settings)
+        seconds = 0.01 * BATCH * (1 + len(questions))
+        for rows in in_parallel(
+            work, jobs, "Asking", seconds_each=seconds, total=len(starts), scheduler=settings.scheduler, delay=1
+        ):
+            yield from rows
+
+
+def write_json_lines(rows: Iterable[Row], file: TextIO) -> None:
+    file.writelines(json.dumps(row) + "\n" for row in rows)
+
+
+def write_csv(rows: Iterable[Row], file: TextIO) -> None:
+    writer = csv.writer(file)
+    for number, row in enumerate(rows):
+        writer.writerows([*([] if number else [COLUMNS]), [_cell(row[column]) for column in COLUMNS]])
+
+
+def _cell(value: Any) -> Any:
+    """Text that a spreadsheet would run as a formula gets an apostrophe, which keeps it text."""
+    if isinstance(value, float):
+        return f"{value:.4f}"
+    return (
+        f"'{value}"
+        if isinstance(value, str) and value.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r"))
+        else value
+    )

@@ -1,0 +1,127 @@
+"""Brings a folder's index up to date with its files."""
+
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+
+from qa.collection.store import Entry, Store, index_file, opened
+from qa.parallel import in_parallel
+from worlds.errors import InputError
+from worlds.sources import Source, file_scene, perceive
+from worlds.storage import StrPath, read_bytes
+
+ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp", ".gif", ".tif", ".tiff", ".json")
+PHOTO_SECONDS, SCENE_SECONDS = 0.5, 0.004
+
+Collection = StrPath | Sequence[Source]
+
+
+@dataclass(frozen=True)
+class IndexReport:
+    added: int = 0
+    changed: int = 0
+    removed: int = 0
+    unchanged: int = 0
+    skipped: dict[str, str] = field(default_factory=dict)  # why each unreadable file is left out
+
+    def __str__(self) -> str:
+        counts = vars(self) | {"skipped": len(self.skipped)}
+        return ", ".join(f"{count} {name}" for name, count in counts.items())
+
+
+def index(folder: StrPath, *, scheduler: str | None = None) -> IndexReport:
+    """Perceive each new or changed photo or scene file under a folder, and forget those that are gone."""
+    with opened(index_file(_checked(folder))) as store:
+        return _refresh(store, Path(folder), scheduler, delay=0)
+
+
+@contextmanager
+def up_to_date(collection: Collection, scheduler: str | None) -> Iterator[tuple[Store, list[str]]]:
+    """The store of a folder, or of a list of photos and scenes, and what each of its members is called."""
+    if isinstance(collection, str | os.PathLike):
+        folder = _checked(collection)
+        with opened(index_file(folder)) as store:
+            for problem in _refresh(store, folder, scheduler, delay=1).skipped.values():
+                logging.getLogger("qa").warning("Skipped: %s", problem)
+            if not (members := store.members()):
+                raise InputError(f"{folder} has no photos or scene files that can be read.")
+            yield store, [os.path.join(collection, member.path) for member in members]
+        return
+    if not isinstance(collection, list | tuple) or not collection:
+        raise InputError("Expected a folder, or a list of at least one photo or scene.")
+    with opened(None) as store:
+        names = []
+        for number, source in enumerate(collection):
+            scene = perceive(source)
+            store.put(f"{number:09}", "", str(number), Entry.of(scene))
+            names.append(str(source) if isinstance(source, str | os.PathLike) else scene.image)
+        yield store, names
+
+
+def _checked(folder: StrPath) -> Path:
+    if not os.path.isdir(folder):
+        raise InputError(f"{folder} is not a folder.")
+    return Path(folder)
+
+
+def _files(folder: Path) -> dict[str, str]:
+    """The signature of each photo and scene file. Hidden files and folders are passed over."""
+    found = {}
+    for place, folders, names in os.walk(
+        folder, onerror=lambda error: logging.getLogger("qa").warning("Skipped: %s", error)
+    ):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        within = "" if place == str(folder) else os.path.relpath(place, folder)
+        for name in names:
+            if name.lower().endswith(ENDINGS) and not name.startswith("."):
+                found[os.path.join(within, name)] = _signature(os.path.join(place, name))
+    return found
+
+
+def _signature(path: str) -> str:
+    try:
+        status = os.stat(path)
+    except OSError as error:
+        return f"{error.errno}"
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _entry(job: tuple[str, bytes]) -> tuple[str, Entry | None, str | None]:
+    path, content = job
+    try:
+        return path, Entry.of(file_scene(content, path)), None
+    except InputError as error:
+        return path, None, str(error)
+
+
+def _refresh(store: Store, folder: Path, scheduler: str | None, delay: float) -> IndexReport:
+    files, known = _files(folder), store.signatures()
+    stale = sorted(path for path, signature in files.items() if known.get(path) != signature)
+    digests: dict[str, str] = {}
+    for path in stale:  # a file that was only touched, moved or copied needs no perceiving
+        try:
+            digest = sha256(read_bytes(folder / path)).hexdigest()
+        except InputError as error:
+            store.put(path, files[path], "", problem=str(error))
+            continue
+        if store.has(digest):
+            store.put(path, files[path], digest)
+        else:
+            digests[path] = digest
+    seconds = sum(SCENE_SECONDS if path.lower().endswith(".json") else PHOTO_SECONDS for path in digests)
+    jobs = ((path, read_bytes(folder / path)) for path in digests)
+    work = in_parallel(_entry, jobs, "Indexing", seconds_each=seconds / max(len(digests), 1), total=len(digests),
+                       scheduler=scheduler, delay=delay)  # fmt: skip
+    for path, entry, problem in work:
+        store.put(path, files[path], digests[path], entry, problem)
+    gone = known.keys() - files.keys()
+    if stale or gone:
+        store.remove(gone)
+    skipped = store.problems()
+    added = sum(path not in known for path in stale if path not in skipped)
+    changed = sum(path in known for path in digests if path not in skipped)
+    return IndexReport(added, changed, len(gone), len(files) - added - changed - len(skipped), skipped)

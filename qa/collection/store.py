@@ -1,0 +1,162 @@
+"""The index of a folder: every file's scene in SQLite, and its facts filed by class, colour and room."""
+
+import json
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+from qa.answering.readings import silences
+from qa.logic.terms import Part, scene_parts
+from worlds.errors import InputError
+from worlds.sampling import variables
+from worlds.scene import Scene
+from worlds.storage import cache_folder
+
+FORMAT = 1
+SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, signature TEXT, digest TEXT, problem TEXT);
+CREATE TABLE IF NOT EXISTS scenes (id INTEGER PRIMARY KEY, digest TEXT UNIQUE, variables INTEGER, segmenter TEXT);
+CREATE TABLE IF NOT EXISTS contents (scene INTEGER PRIMARY KEY REFERENCES scenes ON DELETE CASCADE, json_zlib BLOB);
+CREATE TABLE IF NOT EXISTS segmenters (digest TEXT PRIMARY KEY, json TEXT);
+CREATE TABLE IF NOT EXISTS parts (
+    scene INTEGER REFERENCES scenes ON DELETE CASCADE, attribute TEXT, value TEXT, prolog TEXT
+);
+CREATE UNIQUE INDEX IF NOT EXISTS parts_by_scene ON parts (scene, attribute, value);
+CREATE TABLE IF NOT EXISTS names (attribute TEXT, value TEXT, PRIMARY KEY (attribute, value));
+CREATE INDEX IF NOT EXISTS parts_by_value ON parts (attribute, value, scene);
+PRAGMA user_version = {FORMAT};
+"""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A scene, ready to store. Workers make these."""
+
+    content: bytes
+    variables: int
+    segmenter: str  # JSON: what it can find, and what it is silent on
+    parts: dict[tuple[str, str], str]
+
+    @classmethod
+    def of(cls, scene: Scene) -> "Entry":
+        content = zlib.compress(json.dumps(scene.to_dict()).encode())
+        return cls(content, len(variables(scene)), json.dumps([scene.recall, silences(scene)]), scene_parts(scene))
+
+
+@dataclass(frozen=True)
+class Member:
+    path: str  # within the folder
+    scene: int
+    variables: int
+
+
+class Store:
+    """Each change is one transaction, so being killed loses nothing that was stored."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._db = connection
+
+    def signatures(self) -> dict[str, str]:
+        return {
+            os.fsdecode(path): signature for path, signature in self._db.execute("SELECT path, signature FROM files")
+        }
+
+    def problems(self) -> dict[str, str]:
+        rows = self._db.execute("SELECT path, problem FROM files WHERE problem NOT NULL ORDER BY path")
+        return {os.fsdecode(path): problem for path, problem in rows}
+
+    def has(self, digest: str) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM scenes WHERE digest = ?", (digest,)).fetchone())
+
+    def put(
+        self, path: str, signature: str, digest: str, entry: Entry | None = None, problem: str | None = None
+    ) -> None:
+        problem = problem and problem.encode(errors="replace").decode()  # a file's name may be any bytes
+        with self._db:
+            self._db.execute("REPLACE INTO files VALUES (?, ?, ?, ?)", (os.fsencode(path), signature, digest, problem))
+            if entry and not self.has(digest):
+                segmenter = sha256(entry.segmenter.encode()).hexdigest()[:16]
+                self._db.execute("INSERT OR IGNORE INTO segmenters VALUES (?, ?)", (segmenter, entry.segmenter))
+                added = self._db.execute(
+                    "INSERT INTO scenes VALUES (NULL, ?, ?, ?)", (digest, entry.variables, segmenter)
+                )
+                self._db.execute("INSERT INTO contents VALUES (?, ?)", (added.lastrowid, entry.content))
+                rows = [(added.lastrowid, *part, text) for part, text in entry.parts.items()]
+                self._db.executemany("INSERT INTO parts VALUES (?, ?, ?, ?)", rows)
+                self._db.executemany("INSERT OR IGNORE INTO names VALUES (?, ?)", entry.parts)
+
+    def remove(self, paths: Iterable[str]) -> None:
+        """Forget these files, and every scene that no file has any more."""
+        with self._db:
+            self._db.executemany("DELETE FROM files WHERE path = ?", [(os.fsencode(path),) for path in paths])
+            self._db.execute("DELETE FROM scenes WHERE digest NOT IN (SELECT digest FROM files)")
+            self._db.execute(
+                "DELETE FROM names WHERE NOT EXISTS "
+                "(SELECT 1 FROM parts WHERE attribute = names.attribute AND value = names.value)"
+            )
+
+    def members(self) -> list[Member]:
+        rows = self._db.execute("SELECT path, id, variables FROM files JOIN scenes USING (digest) ORDER BY path")
+        return [Member(os.fsdecode(path), scene, count) for path, scene, count in rows]
+
+    def scene(self, member: Member) -> Scene:
+        (content,) = self._db.execute("SELECT json_zlib FROM contents WHERE scene = ?", (member.scene,)).fetchone()
+        return Scene.from_json(zlib.decompress(content), member.path)
+
+    def names(self, attribute: str) -> set[str]:
+        return {name for (name,) in self._db.execute("SELECT value FROM names WHERE attribute = ?", (attribute,))}
+
+    def segmenters(self) -> list[tuple[dict[str, float], list[str]]]:
+        """What each segmenter behind these scenes can find, and what it is silent on."""
+        rows = self._db.execute("SELECT json FROM segmenters WHERE digest IN (SELECT segmenter FROM scenes)")
+        return [json.loads(text) for (text,) in rows]
+
+    def prolog(self, members: Sequence[Member], parts: Sequence[Part]) -> list[str]:
+        """Those parts of each scene."""
+        texts: dict[int, list[str]] = {member.scene: [] for member in members}
+        for part in parts:
+            if len(part) == 1 or part[:1] not in parts:
+                wanted = (
+                    "attribute = ? AND value = ?" if len(part) == 2 else "+attribute = ?"
+                )  # + picks the index by scene
+                query = f"SELECT scene, prolog FROM parts WHERE {wanted} AND scene IN ({','.join(map(str, texts))})"
+                for scene, text in self._db.execute(query, part):
+                    texts[scene].append(text)
+        return [",".join(texts[member.scene]) for member in members]
+
+
+def index_file(folder: Path) -> Path:
+    """Inside the folder, so that it travels with it; for a read-only folder, in the cache."""
+    if os.access(folder, os.W_OK) and folder.stat().st_mode & 0o222:
+        return folder / ".mwqa" / "index.sqlite"
+    return cache_folder("indexes") / f"{sha256(os.fsencode(folder.resolve())).hexdigest()[:16]}.sqlite"
+
+
+@contextmanager
+def opened(path: Path | None) -> Iterator[Store]:
+    """The store in a file, or one in memory."""
+    try:
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    try:
+        with closing(sqlite3.connect(path or ":memory:", timeout=60, check_same_thread=False)) as connection:
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
+            if version > FORMAT:
+                raise InputError(f"{path} is an index in format {version}; this release reads format {FORMAT}.")
+            connection.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+            )
+            if not version:
+                connection.executescript(SCHEMA)
+            yield Store(connection)
+    except sqlite3.OperationalError as error:
+        raise InputError(f"Cannot use the index {path}: {error}.") from None
+    except sqlite3.DatabaseError as error:
+        raise InputError(f"The index {path} is damaged ({error}): delete it, and it will be built again.") from None
