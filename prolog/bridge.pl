@@ -50,17 +50,14 @@ request(query(Module, Text, Method, Seconds), [Names, Rows]) :-
     within(Seconds, solution_masks(Method, Values, Module:Goal, Solutions)),
     world_weights(Weights),
     maplist(row(Weights), Solutions, Rows).
-request(values(Module, Text, Seconds), [Rows, Any, Growth]) :-
-    term_string(values(Value, Goal, Favoured), Text, [module(Module)]),
+request(values(Module, Text, Favoured, Seconds), [Rows, Any]) :-
+    term_string(Value-Goal, Text, [module(Module)]),
     within(Seconds, solution_masks(at_once, Value, Module:Goal, Solutions)),
     world_weights(Plain),
     foldl(favour(Module), Favoured, Plain, Weights),
-    maplist(row(Weights), Solutions, Rows),
+    maplist(row(Plain, Weights), Solutions, Rows),
     foldl(joined, Solutions, 0, Union),
-    mask_weight(Weights, Union, Any),
-    Plain = weights(_, Before),
-    Weights = weights(_, After),
-    Growth is float(After)/Before.
+    mask_weight(Weights, Union, Any).
 request(scan(Module, Text, Variable, Sent, Scenes, Seconds), Result) :-
     read_goal(Text, Module, Goal, Bindings),
     (   memberchk(Variable=Value, Bindings)
@@ -83,10 +80,15 @@ binding(Name=Value, Name, Value).
 row(Weights, Masked, [Solution, Probability]) :-
     weighed(Weights, Masked, Solution-Probability).
 
+row(Plain, Weights, Solution-Mask, [Solution, Probability, Support]) :-
+    mask_weight(Weights, Mask, Probability),
+    mask_weight(Plain, Mask, Support).
+
 joined(_-Mask, Before, Union) :-
     Union is Before \/ Mask.
 
-favour(Module, Goal-Factor, Before, Weights) :-
+favour(Module, Text-Factor, Before, Weights) :-
+    term_string(Goal, Text, [module(Module)]),
     solution_masks(at_once, [], Module:Goal, Solutions),
     foldl(joined, Solutions, 0, Mask),
     favouring(Mask, Factor, Before, Weights).

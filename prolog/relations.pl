@@ -128,20 +128,22 @@ flat_against(SpanA, SpanB) :-
 
 %!  inside(?A, ?B) is nondet.
 %
-%   A is smaller than B and its middle lies in B's box.
+%   A is smaller than B, and its middle lies in B's box or B frames it in the picture.
 
 inside(A, B) :-
     pair(A, B),
+    (   photographed
+    ->  once(( within_box(A, B, 0.15) ; framed_by(A, B) ))
+    ;   within_box(A, B, 0)
+    ),
+    largerThan(B, A).
+
+within_box(A, B, Slack) :-
     box(A, XA, YA, ZA),
     box(B, XB, YB, ZB),
-    (   photographed
-    ->  Slack = 0.15
-    ;   Slack = 0
-    ),
     centered(XA, XB, Slack),
     centered(YA, YB, Slack),
-    centered(ZA, ZB, 2*Slack),
-    largerThan(B, A).
+    centered(ZA, ZB, 2*Slack).
 
 %!  near(?A, ?B) is nondet.
 %!  farFrom(?A, ?B) is nondet.

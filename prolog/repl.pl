@@ -8,7 +8,6 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(library(readutil)).
-:- use_module(library(time)).
 :- use_module(goals).
 :- use_module(inference).
 :- use_module(worlds).
@@ -107,10 +106,9 @@ prob(Goal) :-
         reported(Own, Names)
     ;   Names = []
     ),
-    setting(time_limit(Seconds)),
     findall(Fact, ( uncertain(Fact), worlds:Fact ), Asserted),
     lifting:forget_rules,               % the user may have asserted others since
-    call_cleanup(call_with_time_limit(Seconds, probabilities(Names, Goal, Solutions)),
+    call_cleanup(in_time(probabilities(Names, Goal, Solutions)),
                  assert_facts(Asserted)),
     sort(2, @>=, Solutions, Ranked),
     (   Ranked == []
@@ -120,6 +118,30 @@ prob(Goal) :-
                  format("~3f  ~w~n", [Probability, Text])
                ))
     ).
+
+%   Not call_with_time_limit/2: in SWI-Prolog 9.0.4, a halt soon after it can hang.
+
+in_time(Goal) :-
+    setting(time_limit(Seconds)),
+    thread_self(Caller),
+    setup_call_cleanup(thread_create(interrupt_after(Seconds, Caller), Watcher),
+                       once(Goal),
+                       ( catch(thread_send_message(Watcher, done), error(_, _), true),
+                         thread_join(Watcher)
+                       )).
+
+interrupt_after(Seconds, Caller) :-
+    thread_self(Watcher),
+    (   thread_get_message(Watcher, done, [timeout(Seconds)])
+    ->  true
+    ;   thread_signal(Caller, throw(error(time_limit(Seconds), _)))
+    ).
+
+:- multifile
+    prolog:error_message//1.
+
+prolog:error_message(time_limit(Seconds)) -->
+    [ 'The goal was stopped at the time limit of ~w s'-[Seconds] ].
 
 occurs_unbound_in(Goal, _=Variable) :-
     var(Variable),
@@ -150,14 +172,14 @@ ask(Question) :-
     format("~w~n", [Answer]).
 
 %   prob/1 needs the names that were typed. From a pipe there is nobody to press
-%   ";", so every solution is printed.
+%   ";" or Ctrl-C, so every solution is printed, within the time limit.
 
 :- multifile
     user:expand_query/4.
 
 user:expand_query(Query, Expanded, Names, Shown) :-
     callable(Query),
-    Query \== end_of_file,
+    \+ memberchk(Query, [end_of_file, halt]),
     Named = ( b_setval(typed_variables, Names), Query ),
     (   on_terminal
     ->  Expanded = Named,
@@ -169,6 +191,11 @@ user:expand_query(Query, Expanded, Names, Shown) :-
 
 print_all(Goal, Names) :-
     reported(Names, Reported),
-    findall(Text, ( call(Goal), bindings_text(Reported, Text) ), Texts),
+    All = findall(Text, ( call(Goal), bindings_text(Reported, Text) ), Texts),
+    (   Goal = _:(_, Query),
+        Query = ask(_)                  % which waits for Python
+    ->  call(All)
+    ;   in_time(All)
+    ),
     Texts \== [],
     forall(( member(Text, Texts), Text \== true ), format("~w~n", [Text])).

@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from functools import cache
@@ -30,6 +31,9 @@ def in_parallel(
     elif processes > 1:
         from joblib import Parallel, delayed
 
+        warnings.filterwarnings(
+            "ignore", "A worker stopped while"
+        )  # joblib replaces one that has grown, losing nothing
         results = Parallel(processes, return_as="generator")(delayed(_as_child)(work, item) for item in items)
     else:
         results = map(work, items)

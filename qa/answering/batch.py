@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from qa.answering.features import SceneTable
-from qa.answering.readings import Node, Reading
+from qa.answering.readings import LEAST_SUPPORT, Node, Reading
 from worlds.weights import Array
 
 Index = Mapping[str, Mapping[str, int]]  # for each table of weights, the row of each symbol; row 0 is for any other
-MARGIN = 1.15  # on the least support, which is worked out here from posteriors and not from the sampled worlds
+MARGIN = 1.3  # on the least support, which is worked out here from posteriors and not from the sampled worlds
 
 
 @dataclass(frozen=True)
@@ -117,9 +117,12 @@ def _picks(table: SceneTable, nameable: np.ndarray, readings: list[tuple[int, Re
         ]
         posteriors = table.posteriors[:, admitted]
         mass[row] = posteriors.sum(1)
-        segments[row] = np.minimum(node.segments / np.maximum(mass[row], 1e-9), 1) * (mass[row] > 0)
-        support = (segments[row, :, None] * posteriors) @ nameable[admitted]
-        allowed[row] = support.max(0, initial=0) >= MARGIN * reading.least
+        segments[row], support = np.minimum([node.segments, node.support] / np.maximum(mass[row], 1e-9), 1) * (
+            mass[row] > 0
+        )
+        allowed[row] = ((support[:, None] * posteriors) @ nameable[admitted]).max(
+            0, initial=0
+        ) >= MARGIN * LEAST_SUPPORT
     question = np.array([number for number, _ in readings], int)
     return Picks(question, asks_color, segments, mass, allowed, _levels(nodes, index))
 

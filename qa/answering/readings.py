@@ -40,7 +40,8 @@ from worlds.sampling import Worlds
 from worlds.scene import Scene
 
 LEAST_SUPPORT = 0.01  # the weight of the worlds in which an answer must solve its query
-MENTIONED, PRESUPPOSED = 4, 24  # by how much "a lamp" and "the lamp" favour the worlds that have one
+MENTIONED, PRESUPPOSED = 2, 24  # by how much "a lamp" and "the lamp" favour the worlds that have one
+PROMINENT, PROMINENT_AREA = 6, 0.008  # and by how much more, if it covers this much of the photo
 MOST_FAVOURED = 4
 Status = Literal["answered", "not_seen", "not_understood"]
 
@@ -56,6 +57,7 @@ class Node:
     """Some things that a reading speaks of: how likely each segment is to be one, and the anchors that locate them."""
 
     segments: np.ndarray
+    support: np.ndarray  # the same, with no worlds favoured
     anchors: tuple[tuple[str, "Node"], ...]
 
 
@@ -65,7 +67,6 @@ class Reading:
 
     parse: Parse
     presence: float
-    least: float  # the probability that an answer needs, to be sure of the least support
     relaxation: int  # how far it strays from the question to find a best guess
     node: Node | None = None
     admitted: frozenset[str] = frozenset()  # the classes or colours that those segments can have as solutions
@@ -89,25 +90,28 @@ class Reader:
         """
         if self.dialect.paper:
             return ()
-        factors = {Things((node,)): MENTIONED for node in walk(question) if isinstance(node, Kind)}
-        presupposed = (Things(things.conditions) for things in _presupposed(question))
-        factors |= {things: PRESUPPOSED for things in presupposed if things in factors}
-        goals = [(things_goal(things, self.dialect).replace(f"({OBJECT},", "(_,"), f) for things, f in factors.items()]
-        goals = [(goal, factor) for goal, factor in goals if self.dialect.loose or factor == PRESUPPOSED]
-        return tuple(sorted(goals[:MOST_FAVOURED]))
+        kinds = list(dict.fromkeys(node for node in walk(question) if isinstance(node, Kind)))[:MOST_FAVOURED]
+        taken_for_granted = {things.conditions for things in _presupposed(question)}
+        favoured = []
+        for kind in kinds:
+            goal = things_goal(Things((kind,)), self.dialect)
+            if (kind,) in taken_for_granted:
+                favoured.append((goal, PRESUPPOSED))
+            elif self.dialect.loose:
+                favoured += [(goal, MENTIONED), (f"{goal}, size({OBJECT}, Area), Area >= {PROMINENT_AREA}", PROMINENT)]
+        return tuple(sorted(favoured))
 
     def reading(self, parse: Parse, relaxation: int = 0) -> Reading:
         question, favoured = parse.question, self.favoured(parse.question)
         if isinstance(question, Identify) and not self.dialect.paper:
-            found = self.things(question.things, favoured)
             node, admitted = self._node(question.things, favoured), self._admitted(question)
-            return Reading(parse, found.any, LEAST_SUPPORT * found.stretch, relaxation, node, admitted)
+            return Reading(parse, self.things(question.things, favoured).any, relaxation, node, admitted)
         found = self._values(ANSWER, question_goal(question, self.dialect), favoured)
-        least = 0 if self.dialect.paper else LEAST_SUPPORT * found.stretch
-        return Reading(parse, found.any, least, relaxation, values={v: p for v, p in found.each.items() if p >= least})
+        values = {v: p for v, p in found.each.items() if self.dialect.paper or found.support[v] >= LEAST_SUPPORT}
+        return Reading(parse, found.any, relaxation, values=values)
 
     def _node(self, things: Things, favoured: Favoured) -> Node:
-        found = self.things(things, favoured).each
+        found = self.things(things, favoured)
         anchors = [
             (_relation_name(condition), self._node(other, favoured))
             for condition in own_conditions(things.conditions)
@@ -115,7 +119,8 @@ class Reader:
             for other in condition.anchors
             if not other.quantity
         ]
-        return Node(np.array([found.get(segment.id, 0.0) for segment in self.scene.segments]), tuple(anchors))
+        weights = [[each.get(s.id, 0.0) for s in self.scene.segments] for each in (found.each, found.support)]
+        return Node(np.array(weights[0]), np.array(weights[1]), tuple(anchors))
 
     def _admitted(self, question: Identify) -> frozenset[str]:
         about = (Kind, Anything) if question.attribute == "class" else Color

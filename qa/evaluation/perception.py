@@ -19,7 +19,7 @@ def _coarse_id(name: str) -> int:
 
 
 def perception_scores(frames: Sequence[nyu.Frame], scenes: Sequence[Scene]) -> dict[str, float]:
-    """Percentages. A pixel that is in no segment counts as wrong."""
+    """Percentages. A pixel that is in no segment counts as wrong, and so does a segment that is mostly unlabelled."""
     coarse = np.zeros(max(nyu.class_names()) + 1, int)
     coarse[list(nyu.class_names())] = list(map(_coarse_id, nyu.class_names().values()))
     confusion = np.zeros((CLASSES + 1, CLASSES + 1))
@@ -31,10 +31,9 @@ def perception_scores(frames: Sequence[nyu.Frame], scenes: Sequence[Scene]) -> d
         for segment in scene.segments:
             mask = scene.mask(segment)
             guessed[mask] = np.bincount(list(map(_coarse_id, segment.classes)), list(segment.classes.values())).argmax()
-            if commonest := np.bincount(small[mask]).argmax():
-                best, probability = next(iter(segment.classes.items()))
-                confidences.append(probability)
-                hits.append(best == class_of(nyu.class_names()[int(commonest)]))
+            best, probability = next(iter(segment.classes.items()))
+            confidences.append(probability)
+            hits.append(best == class_of(nyu.class_names().get(int(np.bincount(small[mask]).argmax()), "")))
         full = np.asarray(Image.fromarray(guessed).resize(labels.shape[::-1], Image.Resampling.NEAREST))
         confusion += np.bincount((coarse[labels] * len(confusion) + full).ravel(), minlength=confusion.size).reshape(
             confusion.shape

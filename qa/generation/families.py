@@ -117,7 +117,7 @@ class Asker:
         names = self._oracle.names
         plain = frozenset(names[number] for number, verdict in bearing.items() if verdict)
         fair = frozenset(names[number] for number, verdict in bearing.items() if verdict is not False)
-        _require(plain and (not whole or (plain == fair and len(plain) <= 5)))
+        _require(plain and (not whole or (plain == fair and len(plain) <= 8)))
         return Filled(slots, fair, any_of=not whole)
 
     # Is there, and, or, not
@@ -325,17 +325,16 @@ class Asker:
         )
 
     def list_roughly(self) -> Filled:
-        """The larger things only, so it serves to teach what a list is and not to measure."""
+        """Of a photo, the larger things only, so it serves to teach what a list is and not to measure."""
         anchor = self._anchor("on")
-        bearing = self._bearing("on", anchor, self._oracle.things)
-        large = {
-            n: True for n, verdict in bearing.items() if verdict is not False and self._oracle.views[n].area > 0.003
-        }
-        return self._named({"b": anchor, "rel": "on"}, large, whole=True)
+        bearing = self._bearing("on", anchor, self._larger_than(0.002))
+        return self._named({"b": anchor, "rel": "on"}, {n: v is not False for n, v in bearing.items()}, whole=True)
 
     def list_all(self) -> Filled:
-        large = [n for n in self._oracle.things if not self._oracle.photographed or self._oracle.views[n].area > 0.02]
-        return self._named({}, dict.fromkeys(large, True), whole=True)
+        return self._named({}, dict.fromkeys(self._larger_than(0.02), True), whole=True)
+
+    def _larger_than(self, area: float) -> list[int]:
+        return [n for n in self._oracle.things if not self._oracle.photographed or self._oracle.views[n].area > area]
 
     def what_else(self) -> Filled:
         slots, _ = self._linked(["on"])

@@ -17,7 +17,7 @@ from worlds.scene import Scene
 
 ATTEMPTS = 12
 _COMMON = dict.fromkeys(("exists", "count", "related", "what_related"), 5) | dict.fromkeys(
-    ("color", "extreme", "list_roughly"), 2
+    ("color", "extreme", "list_roughly", "list_all"), 2
 )
 _NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven"]
 _PRONOUN = re.compile(r"(some|any)(thing|where|one|body)|people|who|.*\.")

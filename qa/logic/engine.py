@@ -38,7 +38,7 @@ class Solution:
 class Values:
     each: dict[Any, float]  # the probability of each value of a variable
     any: float  # the probability that it has one
-    stretch: float  # the most by which favouring some worlds can have multiplied a probability
+    support: dict[Any, float]  # the same as `each`, with no worlds favoured
 
 
 _lock = threading.RLock()
@@ -76,11 +76,13 @@ def solve(
 
 def values(worlds: Worlds, variable: str, goal: str, favoured: Favoured = ()) -> Values:
     """The values of one of a goal's variables. A list comes back as a tuple."""
-    text = string(f"values({variable},({goal}),{listed(f'({claim})-{factor}' for claim, factor in favoured)})")
+    text, claims = string(f"{variable}-({goal})"), listed(f"{string(claim)}-{factor}" for claim, factor in favoured)
     with _lock:
         _use(worlds)
-        rows, some, growth = _request(f"values({_goal_module(None)},{text},{TIME_LIMIT})", "Cannot answer the question")
-    return Values(_each(rows), some, math.prod(factor for _, factor in favoured) / growth)
+        rows, some = _request(
+            f"values({_goal_module(None)},{text},{claims},{TIME_LIMIT})", "Cannot answer the question"
+        )
+    return Values(_each(rows), some, _each(rows, column=2))
 
 
 @dataclass(frozen=True)
@@ -107,8 +109,8 @@ def scan(job: Scan) -> tuple[list[Part], list[dict[Any, float]]]:
     return (list(map(tuple, result)), []) if status == "wanted" else ([], list(map(_each, result)))
 
 
-def _each(rows: list[list[Any]]) -> dict[Any, float]:
-    return {tuple(value) if isinstance(value, list) else value: probability for value, probability in rows}
+def _each(rows: list[list[Any]], column: int = 1) -> dict[Any, float]:
+    return {tuple(row[0]) if isinstance(row[0], list) else row[0]: row[column] for row in rows}
 
 
 def taxonomy() -> tuple[list[list[str]], list[list[str]]]:

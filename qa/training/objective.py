@@ -16,7 +16,7 @@ from qa.answering.features import SceneTable
 from qa.answering.inference import subsets
 from qa.training.grounding import Grounded
 
-LONGEST_ANSWER = 6
+LONGEST_ANSWER = 8
 STRAY = 1e-4  # the chance of an answer that no reading explains, which keeps such answers from pulling hard
 PART_CREDIT = 0.1  # for one item of an answer that has several, which still shows where to look
 WORD_DROPOUT = 0.2

@@ -71,15 +71,18 @@ def test_the_repl_from_a_pipe():
         class(s1, C), C == table.
         ask("What colour is the sofa?").
         findall(_C, (between(1, 99, _), resample, class(s1, _C)), _Cs), sort(_Cs, Seen).
+        repeat, fail.
         best_world, lit(X).
+        halt.
     """
-    done = mwqa("repl", EXAMPLE, "--rules", ROOT / "examples" / "rules.pl", input=typed)
+    done = mwqa("repl", EXAMPLE, "--rules", ROOT / "examples" / "rules.pl", "--time-limit", 2, input=typed)
     lines = [line.strip() for line in done.stdout.splitlines() if line.strip() not in ("", "true.")]
     assert lines[:5] == ["X = s4", "X = s5", "0.800  C = table", "0.200  C = desk", "C = table"]
     assert lines[5].startswith("answer   green")
     assert lines[-2:] == ["Seen = [desk,table]", "X = s1"]
     assert done.returncode == 0
     assert "nonsense/1" in done.stderr
+    assert "time limit of 2" in done.stderr
 
 
 def test_the_repl_on_a_terminal():
@@ -100,7 +103,8 @@ def test_the_repl_on_a_terminal():
             type_until("", "?-")
             type_until("best_world, class(X, chair).\n", "X = s4")
             type_until(";", "X = s5")
-            type_until("\n", "")
+            os.write(ours, b"\nhalt.\n")
+            assert repl.wait(60) == 0
         finally:
             repl.terminate()
             os.close(ours)
