@@ -268,7 +268,7 @@ def more_or_more(first: tuple[str, Things], second: tuple[str, Things]) -> Resul
 # Not, and, or
 
 
-@rule("not condition -> condition", "not statement -> statement")
+@rule("not condition -> condition", "non condition -> condition", "not statement -> statement")
 def negate(_: None, part: Any) -> Results:
     yield "", Not(part)
 
@@ -353,13 +353,18 @@ def questions(category: str, form: Any, cues: frozenset[str]) -> Iterator[tuple[
     """What a whole sentence could ask. A word such as "many" or "colour" is never left without effect."""
     for name, question in _questions(category, form, cues):
         heeded = {name, "room", "list"} | ({"what"} if name != "whether" else set())
+        heeded |= {"nothing_but_count"} if name == "count" else set()
         if cues - heeded:
             parts = {type(part) for part in walk(question)}
             heeded |= {"color"} if Color in parts else set()
-            heeded |= {"count"} if parts & {Quantity, Outnumber} and name != "what" else set()
+            heeded |= {"count"} if _compares_numbers(question) and name != "what" else set()
             heeded |= {"where", "side"} if name == "choose" else set()
         if cues <= heeded:
             yield "choose" if name == "side" else name, question
+
+
+def _compares_numbers(question: Question) -> bool:
+    return any(isinstance(part, Quantity | Outnumber) and part is not NONE for part in walk(question))
 
 
 def _questions(category: str, form: Any, cues: frozenset[str]) -> Iterator[tuple[str, Question]]:

@@ -91,7 +91,7 @@ def test_the_five_templates_of_the_paper():
     }
     assert {"under", "trace", "link", "child"} <= templates
     assert any(
-        feature.startswith("trigger in =") for found in parses("a cup in the sink") for feature in found.features
+        feature.startswith("trigger left =") for found in parses("the left cup") for feature in found.features
     )
 
 
