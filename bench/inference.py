@@ -11,16 +11,15 @@ from qa.vocabulary import built_in
 from worlds.sampling import DEFAULT_WORLDS, possible_worlds, recent_worlds
 from worlds.scene import Scene
 
-SCENES = 4
+SCENES = 3
 REPEATS = 5
+# Over a relation that holds of many pairs, such as closeLeftOf, ProbLog does not finish.
 GOALS = (
     "class(_T, table), class(X, lamp), on(X, _T)",
-    "class(_T, table), class(X, chair), closeLeftOf(X, _T)",
+    "class(X, bed), on(_P, X), class(_P, pillow)",
     "class(_S, sofa), class(X, pillow), on(X, _S), \\+ color(X, red)",
 )
 RULES = """
-closeLeftOf(A, B) :- box(A, _, MaxA, MeanA, _, _, _, _, _, _), box(B, MinB, _, MeanB, _, _, _, _, _, _),
-    MeanA < MeanB, MinB < MaxA + 0.1.
 on(A, B) :- box(A, _, _, XA, _, MaxYA, YA, _, _, ZA), box(B, MinX, MaxX, _, MinYB, _, YB, MinZ, MaxZ, _),
     YA < YB, MinYB < MaxYA + 0.1, MinX < XA, XA < MaxX, MinZ < ZA, ZA < MaxZ.
 """

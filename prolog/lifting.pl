@@ -23,8 +23,13 @@ same in every world, such as geometry, runs as it is.
 %   Hook: the solutions of Goal, a finite relation, are worth keeping for as long
 %   as the worlds are loaded.
 
+%!  pure(?Module) is nondet.
+%
+%   Hook: Module holds only finite relations, which work in any order and mode.
+
 :- multifile
-    shared/1.
+    shared/1,
+    pure/1.
 
 :- dynamic
     varies_cached/2,                    % Module:Head, Boolean
@@ -142,6 +147,10 @@ conjuncts(Goal, Goals, Tail) :-
 %   without it. A chain of joins then costs their sum and not their product.
 
 lift_conjuncts([], _, _, _, Code, Out, Out, Code).
+lift_conjuncts([Fact, Relation|Goals], Module, Outside, Live, Before, In, Out, Code) :-
+    narrows(Relation, Fact, Module, Live),
+    !,
+    lift_conjuncts([Relation, Fact|Goals], Module, Outside, Live, Before, In, Out, Code).
 lift_conjuncts([Goal|Goals], Module, Outside, Live, Before, In, Out, Code) :-
     lift(Goal, Module, Outside-Live-Goals, In, Mask, GoalCode),
     term_variables(Live-Goal, Seen),
@@ -154,6 +163,20 @@ lift_conjuncts([Goal|Goals], Module, Outside, Live, Before, In, Out, Code) :-
         Next = Mask
     ),
     lift_conjuncts(Goals, Module, Outside, Kept, SoFar, Next, Out, Code).
+
+%   Geometry needs no masks, so it goes ahead of a fact that it joins to what is known.
+
+narrows(Relation, Fact, Module, Live) :-
+    compound(Fact),
+    uncertain(Fact),
+    home(Fact, Module, worlds),
+    compound(Relation),
+    Relation \= _:_,
+    home(Relation, Module, Home),
+    pure(Home),
+    term_variables(Relation, Variables),
+    partition(occurs_in(Live), Variables, [_|_], [New]),
+    occurs_in(Fact, New).
 
 occurs_in(Term, Variable) :-
     contains_var(Variable, Term).

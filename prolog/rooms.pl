@@ -20,13 +20,18 @@ Everything that this module exports is at hand in goals and rules files.
 */
 
 :- multifile
+    lifting:pure/1,
     lifting:shared/1.
+
+lifting:pure(spatial).
+lifting:pure(relations).
 
 lifting:shared(rooms:is_a(_, _)).
 lifting:shared(rooms:called(_, _)).
 lifting:shared(rooms:seen(_)).
 lifting:shared(rooms:thing(_)).
 lifting:shared(relations:restsOn(_, _)).
+lifting:shared(spatial:on(_, _)).
 
 %!  object(?Class, ?Id, ?Image, ?Color, ?Location) is nondet.
 %

@@ -110,6 +110,8 @@ def _likely_lists(listed: np.ndarray, naming: np.ndarray) -> list[np.ndarray]:
     presence = 1 - np.prod(1 - listed[:, None] * naming, axis=0)
     ranked = [name for name in np.argsort(-presence, kind="stable").tolist() if presence[name] > 0]
     lists = [np.array(ranked)[:, None]] if ranked else []
+    usual = set(naming[listed > 0.05].argmax(1).tolist())  # so that no list has both "photo" and "picture"
+    ranked = [name for name in ranked if name in usual]
     for size in range(2, min(len(ranked), LONGEST_LIST) + 1):
         if presence[ranked[size - 1]] >= (0.1 if size <= 4 else 0.4):
             lists.append(np.array([[*ranked[: size - 1], last] for last in ranked[size - 1 : size + 2]]))

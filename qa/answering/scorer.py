@@ -14,6 +14,7 @@ from worlds.weights import Array, Weights, relu
 TINY = 1e-12
 WORDS, HIDDEN = 48, 48
 RELAXATIONS = 5
+THOROUGHNESS = 4.0  # added to the log odds of being listed, where the question says "list" or "all"
 
 
 def shapes(index: Index) -> dict[str, tuple[int, ...]]:
@@ -96,6 +97,7 @@ def score_picks(weights: Weights, batch: Batch, questions: Array, xp: ModuleType
     style = words @ weights["list.words"][batch.origin] + weights["list.bias"][batch.origin]
     focus = _normalised(weight * (preference @ naming.T))
     inclusion = style[:, 1:2] + style[:, 2:3] * fit + style[:, 3:4] * xp.log(focus + 1e-4)
+    inclusion = inclusion + THOROUGHNESS * batch.wants_list[picks.question][:, None]
     listed = (picks.segments * picks.mass * _sigmoid(inclusion, xp) * (focus > 0)).clip(0, 1 - 1e-6)
     single = _normalised(weight @ naming * preference)
     listing = 1 - (1 - batch.wants_list[picks.question]) * _sigmoid(-style[:, 0], xp)

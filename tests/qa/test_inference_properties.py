@@ -69,6 +69,8 @@ def goal(condition, x="X", path="_V"):
         case ("and" | "or" as joint, left, right):
             return f"({goal(left, x, path + 'l')} {',' if joint == 'and' else ';'} {goal(right, x, path + 'r')})"
         case ("some", relation, inner):
+            if inner[0] in ("class", "color"):  # an order that lifting improves on
+                return f"{goal(inner, y, y)}, {relation}({x}, {y})"
             return f"{relation}({x}, {y}), {goal(inner, y, y)}"
         case ("all", relation, inner):
             return f"forall({relation}({x}, {y}), ({goal(inner, y, y)}))"

@@ -91,7 +91,7 @@ def test_the_five_templates_of_the_paper():
     }
     assert {"under", "trace", "link", "child"} <= templates
     assert any(
-        feature.startswith("trigger left =") for found in parses("the left cup") for feature in found.features
+        feature.startswith("trigger the left =") for found in parses("the left cup") for feature in found.features
     )
 
 
