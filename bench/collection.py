@@ -1,4 +1,4 @@
-"""Searching an index, against calling `query()` on each scene. Each size runs in a process of its own."""
+"""Searching an index, against calling `query()` on each scene. Each size runs alone in one process."""
 
 import resource
 from concurrent.futures import ProcessPoolExecutor
@@ -35,8 +35,7 @@ def _measure(size: int) -> dict[str, float]:
                 abs(found.get(path, 0) - sum(solution.probability for solution in run[1]))
                 for path, run in singly.items()
             )
-    peaks = (resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return figures | {"peak memory of a process, GB": max(peaks) / 1e6}
+    return figures | {"peak memory, GB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6}
 
 
 def report() -> str:

@@ -7,6 +7,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from functools import cache
+from multiprocessing import parent_process
 from typing import Any
 
 from tqdm import tqdm
@@ -28,7 +29,7 @@ def in_parallel(
     processes = min(os.cpu_count() or 1, MOST_PROCESSES, int(total * seconds_each / WORTH_A_PROCESS))
     if scheduler:
         results = _on_cluster(work, items, scheduler)
-    elif processes > 1:
+    elif processes > 1 and not parent_process():  # a worker of the user's own could not exit while ours idle
         from joblib import Parallel, delayed
 
         warnings.filterwarnings(
@@ -48,7 +49,6 @@ def _as_child(work: Callable[[Any], Any], item: Any) -> Any:
 @cache
 def _end_with_parent() -> None:
     """A parent that is killed cannot stop its workers."""
-    from multiprocessing import parent_process
 
     def watch(parent: int) -> None:
         while os.getppid() == parent:
