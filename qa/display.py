@@ -18,7 +18,7 @@ def answer_text(answer: Answer) -> str:
         "or": "; ".join(f"{value} ({p:.2f})" for value, p in others[:RUNNERS_UP] if answer.status == "answered"),
         "objects": ", ".join(map(_segment_text, answer.objects)),
         "note": answer.note,
-        "query": answer.query if answer.status != "not_understood" else "",
+        "query": answer.query if answer.status == "answered" else "",
     }
     return "\n".join(f"  {label:<8} {text}" for label, text in rows.items() if text)
 

@@ -15,12 +15,12 @@ from worlds.storage import replacing
 
 @contextmanager
 def _plot(path: Path, title: str, across: str, up: str) -> Iterator[Axes]:
-    figure = Figure(figsize=(6, 4.2), layout="constrained")
+    figure = Figure(figsize=(7, 5), layout="constrained")
     axes = figure.subplots()
     yield axes
     axes.set(title=title, xlabel=across, ylabel=up)
     axes.grid(alpha=0.3)
-    axes.legend(frameon=False, fontsize="small")
+    figure.legend(loc="outside lower center", ncols=2, frameon=False, fontsize="small")
     with replacing(path) as scratch:
         figure.savefig(scratch, dpi=110)
 

@@ -14,6 +14,7 @@ def main() -> None:
     everything = views(nyu.frames("train"))
     for view in tqdm(everything, "Backbone"):
         view.tokens()
+    WEIGHTS.mkdir(exist_ok=True)
     export_backbone(WEIGHTS / "backbone.onnx")
     head = train_dense_head([view for view in everything if not view.frame.held_out])
     export_dense_head(head, WEIGHTS / "dense.onnx")
