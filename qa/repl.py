@@ -33,9 +33,9 @@ def run_repl(scene: Scene, rules: str | None, time_limit: float, count: int, see
         "answers": terms.string(f"/dev/fd/{to_prolog}"),
     }
     with TemporaryDirectory() as folder:
-        session = Path(folder) / "session.pl"
-        session.write_text("".join(f"{name}({term}).\n" for name, term in settings.items()), encoding="utf-8")
-        command = [swipl, "-q", "-g", "repl:start", "-t", "prolog", str(PROLOG / "repl.pl"), "--", str(session)]
+        settings_file = Path(folder) / "settings.pl"
+        settings_file.write_text("".join(f"{name}({term}).\n" for name, term in settings.items()), encoding="utf-8")
+        command = [swipl, "-q", "-g", "repl:start", "-t", "prolog", str(PROLOG / "repl.pl"), "--", str(settings_file)]
         prolog = subprocess.Popen(command, pass_fds=(from_prolog, to_prolog))
         os.close(from_prolog)
         os.close(to_prolog)
