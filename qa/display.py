@@ -41,7 +41,7 @@ def vocabulary_text(scene: Scene | None) -> str:
     visible = visible_names(scene)
     classes = scene.recall if scene else built_in().recall
     groups = [name for name in visible if name in built_in().kinds and name not in built_in().recall]
-    colors = {name for segment in scene.segments for name in segment.colors} if scene else set()
+    colors = scene.color_names if scene else set()
     sections = {
         "Objects": [name for name in visible if name not in groups],
         "Groups": groups,

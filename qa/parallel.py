@@ -32,9 +32,8 @@ def in_parallel(
     elif processes > 1 and not parent_process():  # a worker of the user's own could not exit while ours idle
         from joblib import Parallel, delayed
 
-        warnings.filterwarnings(
-            "ignore", "A worker stopped while"
-        )  # joblib replaces one that has grown, losing nothing
+        # joblib replaces a worker that has grown, and loses nothing
+        warnings.filterwarnings("ignore", "A worker stopped while")
         results = Parallel(processes, return_as="generator")(delayed(_as_child)(work, item) for item in items)
     else:
         results = map(work, items)

@@ -51,7 +51,7 @@ def recognisable(names: tuple[str, ...], recall: Mapping[str, float]) -> bool:
 def visible_names(scene: Scene | None = None) -> list[str]:
     """The classes and kinds that can be told present or absent: in a scene, or by the built-in perception."""
     scene = scene or Scene(segments=(), recall=built_in().recall)
-    own = {*scene.recall, *(name for segment in scene.segments for name in segment.classes)}
+    own = {*scene.recall, *scene.class_names}
     return sorted(
         name for name in {*own, *built_in().classes, *built_in().kinds} if recognisable((name,), scene.recall)
     )

@@ -139,11 +139,10 @@ def scene_from_probabilities(
         scores = softmax(scores, axis=2)
     scores = scores / np.maximum(scores.sum(2, keepdims=True), 1)
     cells = _areas(np.where(scores.max(2) > 0, scores.argmax(2), -1), list(names))
-    posteriors = []
-    for means in Regions(cells, scores).means(scores) if cells.max() >= 0 else ():
-        distinct = list(dict.fromkeys(names.values()))
-        sums = np.bincount([distinct.index(name) for name in names.values()], means[list(names)])
-        posteriors.append(posterior(distinct, sums + 1e-6, faintest=0.001))
+    distinct = list(dict.fromkeys(names.values()))  # several ids may share a name
+    columns = [distinct.index(name) for name in names.values()]
+    means = Regions(cells, scores).means(scores) if cells.max() >= 0 else ()
+    posteriors = [posterior(distinct, np.bincount(columns, row[list(names)]) + 1e-6, faintest=0.001) for row in means]
     return _Setting.read(image, depth, intrinsics).scene(cells, size, posteriors, names)
 
 

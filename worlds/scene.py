@@ -140,6 +140,15 @@ class Scene(Record):
     def _digest(self) -> bytes:
         return blake2b(self.model_dump_json().encode()).digest()
 
+    @property
+    def class_names(self) -> set[str]:
+        """Every class that some segment may have."""
+        return {name for segment in self.segments for name in segment.classes}
+
+    @property
+    def color_names(self) -> set[str]:
+        return {name for segment in self.segments for name in segment.colors}
+
     @cached_property
     def views(self) -> list[View]:
         """Each segment's view. Unless all have one, the boxes are seen from straight ahead."""

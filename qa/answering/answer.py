@@ -177,10 +177,9 @@ def _among_options(answer: Answer, options: Sequence[str], lexicon: Lexicon) -> 
     def meaning(option: str) -> frozenset[str]:
         return frozenset(lexicon.name_of(item) or " ".join(words(item)) for item in option.split(","))
 
-    chances = dict.fromkeys(options, 0.0)
-    for value, probability in answer.distribution.items():
-        for option in chances:
-            chances[option] += probability * (meaning(option) == meaning(value))
+    ours = [(meaning(value), probability) for value, probability in answer.distribution.items()]
+    offered = {option: meaning(option) for option in options}
+    chances = {option: sum(p for found, p in ours if found == meant) for option, meant in offered.items()}
     total = sum(chances.values())
     shares = {option: chance / total if total else 1 / len(chances) for option, chance in chances.items()}
     distribution = dict(sorted(shares.items(), key=lambda item: -item[1]))
@@ -189,5 +188,5 @@ def _among_options(answer: Answer, options: Sequence[str], lexicon: Lexicon) -> 
         reason = answer.reason or f"None of the options fits what I see; my own answer is “{answer.value}”."
         return Answer(status, distribution=distribution, query=answer.query, reason=reason)
     value, probability = next(iter(distribution.items()))
-    objects = answer.objects if meaning(value) == meaning(answer.value or "") else []
+    objects = answer.objects if offered[value] == meaning(answer.value or "") else []
     return Answer("answered", value, probability, distribution, answer.query, objects)

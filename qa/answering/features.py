@@ -56,8 +56,8 @@ class SceneTable:
 @lru_cache(maxsize=8)
 def scene_table(scene: Scene) -> SceneTable:
     loose, count = scene.naming == "nyu", len(scene.segments)
-    classes = sorted({name for segment in scene.segments for name in segment.classes})
-    colors = sorted({name for segment in scene.segments for name in segment.colors})
+    classes = sorted(scene.class_names)
+    colors = sorted(scene.color_names)
     rows = [
         [*(segment.classes.get(name, 0) for name in classes), *(segment.colors.get(name, 0) for name in colors)]
         for segment in scene.segments

@@ -40,10 +40,12 @@ def contenders(parses: Sequence[Parse]) -> list[Parse]:
 
 def reading_weights(readings: Sequence[Reading], model: Model) -> np.ndarray:
     scores = np.array([reading.parse.score for reading in readings])
+    if model.paper:
+        return softmax(scores)
     presence = np.array([reading.presence for reading in readings])
     relaxation = np.array([reading.relaxation for reading in readings])
     learned = [scorer.reading_scores(weights, presence, relaxation, np) for weights in model.scorers]
-    return softmax(scores + np.mean(learned or 0, axis=0 if learned else None))
+    return softmax(scores + np.mean(learned, axis=0))
 
 
 def with_guesses(
@@ -54,10 +56,10 @@ def with_guesses(
     objection = reader.objection(best.question)
     if not (objection or sentence.unknown or best.dropped):
         return readings, None
-    if isinstance(best.question, Count) and objection is None:
-        return readings + reader.relaxed(best), None
     looser = reader.relaxed(best)
-    return looser if looser and isinstance(best.question, Count) else readings + looser, objection
+    if objection and looser and isinstance(best.question, Count):  # a count that cannot be trusted is no guess either
+        return looser, objection
+    return readings + looser, objection
 
 
 def outcomes(sentence: Sentence, readings: Sequence[Reading], reader: Reader, model: Model) -> list[Outcome]:

@@ -113,7 +113,7 @@ class Reader:
     def _node(self, things: Things, favoured: Favoured) -> Node:
         found = self.things(things, favoured)
         anchors = [
-            (_relation_name(condition), self._node(other, favoured))
+            (condition.relation.name if isinstance(condition, Link) else "near", self._node(other, favoured))
             for condition in own_conditions(things.conditions)
             if isinstance(condition, Link | Extreme)
             for other in condition.anchors
@@ -138,13 +138,11 @@ class Reader:
             return objection
         if isinstance(question, Identify) and question.attribute == "class" and _names_itself(question.things):
             return Objection("not_understood", f"I cannot tell what this asks about the {described(question.things)}.")
+        favoured = self.favoured(question)
         for things in _presupposed(question):
             noun = things.conditions[0] if len(things.conditions) == 1 else None
-            if not (
-                self._is_seen(noun)
-                if isinstance(noun, Kind)
-                else self.things(things, self.favoured(question)).any > 0.5
-            ):
+            seen = self._is_seen(noun) if isinstance(noun, Kind) else self.things(things, favoured).any > 0.5
+            if not seen:
                 return Objection("not_seen", f"I see no {described(things)}.")
         return None
 
@@ -189,7 +187,7 @@ def unrecognisable(kind: Kind) -> Objection:
 
 def silences(scene: Scene) -> list[str]:
     """The topics that a scene says nothing about, where "no" would be made up."""
-    colorless = bool(scene.segments) and not any(segment.colors for segment in scene.segments)
+    colorless = bool(scene.segments) and not scene.color_names
     missing = {"depth": scene.flat, "colour": colorless, "the type of room": not scene.room}
     return [topic for topic, silent in missing.items() if silent]
 
@@ -218,10 +216,6 @@ def _names_itself(things: Things) -> bool:
     return len(kinds) == 1 and isinstance(kinds[0], Kind) and len(built_in().kinds.get(kinds[0].names[0], ())) < 2
 
 
-def _relation_name(condition: Link | Extreme) -> str:
-    return "~" * condition.relation.swapped + condition.relation.predicate if isinstance(condition, Link) else "near"
-
-
 def _presupposed(question: Question) -> Iterator[Things]:
     """The things that a question speaks of as being there, innermost first."""
     nodes = list(walk(question))
@@ -232,9 +226,13 @@ def _presupposed(question: Question) -> Iterator[Things]:
         named = [Things((part,)) for part in (noun.parts if isinstance(noun, Or) else (noun,))]
         if any(things is anchor for anchor in anchors):
             if things.article != "a" and not things.quantity:
-                yield from (*named[: len(named) == 1], things)
+                if len(named) == 1:  # of "the table or the desk", either will do
+                    yield named[0]
+                yield things
         elif things.article == "the" and (len(things.conditions) > 1 or first is not noun):
             yield from named
     if isinstance(question, Identify | Locate):
         noun = question.things.conditions[0]
-        yield from (*[Things((noun,))] * isinstance(noun, Kind), question.things)
+        if isinstance(noun, Kind):
+            yield Things((noun,))
+        yield question.things

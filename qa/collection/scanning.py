@@ -39,10 +39,12 @@ def scanned(store: Store, goal: str, variable: str, settings: Settings) -> list[
     batches = {start: members[start : start + BATCH] for start in range(0, len(members), BATCH)}
     tables: dict[int, list[dict[Any, float]]] = {}
     while pending := [start for start in batches if start not in tables]:
-        jobs = (job(batches[start], sent) for sent in [tuple(parts)] for start in pending)
+        sent = tuple(parts)
+        jobs = (job(batches[start], sent) for start in pending)
         results = in_parallel(engine.scan, jobs, "Searching", seconds_each=SECONDS_A_BATCH, total=len(pending),
                               scheduler=settings.scheduler, delay=2)  # fmt: skip
         for start, (wanted, found) in zip(pending, results, strict=True):
             parts += [part for part in wanted if part not in parts]
-            tables |= {} if wanted else {start: found}
+            if not wanted:
+                tables[start] = found
     return [table for start in batches for table in tables[start]]

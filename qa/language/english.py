@@ -35,7 +35,7 @@ def _one(condition: Condition) -> str:
         case Region(_, label):
             return f"at the {label}"
         case Link(relation, anchors):
-            words = _RELATIONS.get("~" * relation.swapped + relation.predicate, relation.predicate)
+            words = _RELATIONS.get(relation.name, relation.predicate)
             return f"{words} {' and '.join(f'{_article(anchor)} {described(anchor)}' for anchor in anchors)}"
         case Extreme(_, _, among):
             return _all(among)

@@ -39,6 +39,10 @@ class Relation:
     swapped: bool = False
     label: str = field(default="", compare=False)
 
+    @property
+    def name(self) -> str:
+        return f"~{self.predicate}" if self.swapped else self.predicate
+
 
 @dataclass(frozen=True, slots=True)
 class Link:

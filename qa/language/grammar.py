@@ -169,11 +169,10 @@ def trace(relations: Iterable[Relation]) -> Callable[[Things, Things], Results]:
 
     def combine(first: Things, second: Things) -> Results:
         for relation in relations if not _is_asked(first) else ():
-            name = "~" * relation.swapped + relation.predicate
             if _has_noun(second) or second.quantity:
-                yield name, first.having(Link(relation, (second,)))
+                yield relation.name, first.having(Link(relation, (second,)))
             if _has_noun(first) and not relation.swapped:
-                yield f"{name} backwards", second.having(Link(relation, (first,)))
+                yield f"{relation.name} backwards", second.having(Link(relation, (first,)))
 
     return combine
 

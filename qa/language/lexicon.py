@@ -204,8 +204,8 @@ def base_lexicon() -> Lexicon:
 
 def lexicon_for(scene: Scene) -> Lexicon:
     """The lexicon, with the scene's own names for classes, colours and rooms."""
-    classes = {*scene.recall, *(name for segment in scene.segments for name in segment.classes)}
-    return lexicon_with(classes, {name for segment in scene.segments for name in segment.colors}, set(scene.room))
+    classes = {*scene.recall, *scene.class_names}
+    return lexicon_with(classes, scene.color_names, set(scene.room))
 
 
 def lexicon_with(classes: set[str], colors: set[str], rooms: set[str]) -> Lexicon:

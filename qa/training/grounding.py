@@ -64,7 +64,7 @@ def _could_give(asks: str, answer: frozenset[str], colors: set[str]) -> bool:
 def ground(lesson: Lesson, model: Model, search: Search) -> list[Grounded]:
     scene = lesson.scene
     reader = Reader(possible_worlds(scene, PAPER_WORLDS if search.paper else WORLDS), paper=search.paper)
-    lexicon, colors = lexicon_for(scene), {color for segment in scene.segments for color in segment.colors}
+    lexicon, colors = lexicon_for(scene), scene.color_names
     grounded = []
     for example in lesson.examples:
         sentence = lexicon.read(example.question, model.taught)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from qa.generation.families import MEASURING_ONLY
+from qa.generation.oracle import SURFACES
 from qa.generation.questions import families, generate
 from qa.training import daquar
 from qa.training.grounding import Example, Lesson
@@ -22,11 +23,9 @@ GENERATED_ROOMS = 500
 def askable() -> tuple[list[str], list[str]]:
     """The classes and room types to generate questions about, each as often as training frames show it."""
     scenes = [labelled_scene(frame) for frame in nyu.frames("train")]
-    present = [name for scene in scenes for name in sorted({name for s in scene.segments for name in s.classes})]
+    present = [name for scene in scenes for name in sorted(scene.class_names)]
     kinds = [
-        name
-        for name in present
-        if built_in().recall.get(name, 0) >= LEAST_RECALL and name not in ("wall", "floor", "ceiling", "books")
+        name for name in present if built_in().recall.get(name, 0) >= LEAST_RECALL and name not in (*SURFACES, "books")
     ]
     return kinds, [room for scene in scenes for room in scene.room]
 

@@ -83,17 +83,18 @@ def _symbols(groundings: Groundings, start: Model) -> tuple[dict[str, dict[str, 
     return index, {feature: row for row, feature in enumerate(kept("parser", start.parser))}
 
 
+def _spread(name: str, shape: tuple[int, ...]) -> float:
+    """Of the random numbers that a weight starts from. Preferences among answers start at none."""
+    if name.endswith("bias") or name in ("name", "plain"):
+        return 0
+    inputs = shape[-2] if len(shape) > 1 else shape[0]
+    return 0.05 if name in TABLES else 0.7 / inputs**0.5
+
+
 def _initial(index: dict[str, dict[str, int]], start: dict[str, np.ndarray]) -> dict[str, Tensor]:
     weights = {}
     for name, shape in scorer.shapes(index).items():
-        spread = (
-            0
-            if name.endswith("bias") or name in ("name", "plain")
-            else 0.05
-            if name in TABLES
-            else 0.7 / shape[max(len(shape) - 2, 0)] ** 0.5
-        )
-        weights[name] = spread * torch.randn(shape, dtype=torch.float64)
+        weights[name] = _spread(name, shape) * torch.randn(shape, dtype=torch.float64)
         if name in start:
             weights[name][tuple(map(slice, start[name].shape))] = torch.from_numpy(start[name])
     return {name: weight.requires_grad_() for name, weight in weights.items()}
