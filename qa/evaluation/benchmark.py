@@ -102,7 +102,8 @@ def daquar_sections(folder: Path, scheduler: str | None) -> Iterator[tuple[str, 
         [title, model, *_scores(runs[setting]), TABLE_4[title][3] if model == "paper" else ""]
         for (title, model), setting in ROWS.items()
     ]
-    yield "The paper's Table 4", table(["scenes", "model", *SCORES, "published"], rows)
+    caveat = "Human segments have model-labelled colours, and with 894 classes some model-labelled names."
+    yield "The paper's Table 4", f"{table(['scenes', 'model', *SCORES, 'published'], rows)}\n\n{caveat}"
 
     rows = [
         _gain(f"{name}, {count:,} worlds", runs[settings[count]], runs[settings[1]])
