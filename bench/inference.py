@@ -1,14 +1,17 @@
 """Queries over all worlds at once, against ProbLog's exact inference and against one world at a time."""
 
+from typing import cast
+
 from problog import get_evaluatable
 from problog.program import PrologString
 
 from bench.timing import median, random_scene, timed
 from qa import query
+from qa.answering import setting
 from qa.evaluation.tables import table
-from qa.logic import engine
+from qa.logic import engine, sessions
 from qa.vocabulary import built_in
-from worlds.sampling import DEFAULT_WORLDS, possible_worlds, recent_worlds
+from worlds.sampling import DEFAULT_WORLDS, possible_worlds
 from worlds.scene import Scene
 
 SCENES = 3
@@ -45,14 +48,14 @@ def _exact(program: PrologString, back_end: str) -> dict[str, float]:
 
 def _through_pyswip(scene: Scene, goal: str, count: int) -> None:
     """The plain way: Python asserts a world, asks, and asserts the next."""
-    rows = list(possible_worlds(scene, count).attributes())
+    rows, prolog = list(possible_worlds(scene, count).attributes()), cast(sessions.Embedded, sessions.current()).prolog
     for world in range(count):
         facts = (
             f"{fact}({s + ',' if s else ''}{values[row[world]]})"
             for fact, s, values, row in rows
             if row[world] < len(values)
         )
-        list(engine._prolog().query(f"worlds:assert_facts([{','.join(facts)}]), rooms:({goal})"))
+        list(prolog.query(f"worlds:assert_facts([{','.join(facts)}]), rooms:({goal})"))
 
 
 def report() -> str:
@@ -65,12 +68,12 @@ def report() -> str:
             problog, truth = min(exact, key=lambda run: run[0])
             cold = []
             for _ in range(REPEATS):
-                recent_worlds.cache_clear()
+                setting._unsearched.cache_clear()
                 cold.append(timed(query, scene, goal)[0])
             warm = median(timed(query, scene, goal)[0] for _ in range(REPEATS))
             ours = {solution.bindings["X"]: solution.probability for solution in query(scene, goal)}
             errors += [abs(ours.get(name, 0) - truth.get(name, 0)) for name in {*ours, *truth}]
-            inside = timed(engine.solve, recent_worlds(scene, DEFAULT_WORLDS, 0), goal, method="one_by_one")[0]
+            inside = timed(engine.solve, setting.Setting(scene).worlds, goal, method="one_by_one")[0]
             across = timed(_through_pyswip, scene, goal, DEFAULT_WORLDS)[0]
             ratios.append((problog / warm, problog / median(cold), across / warm, inside / warm))
     titles = (

@@ -1,20 +1,30 @@
 :- module(bridge,
-          [ reply/2
+          [ reply/2,
+            serve/0
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(pairs)).
+:- use_module(library(solution_sequences)).
 :- use_module(library(time)).
+:- use_module(choices).
 :- use_module(goals).
 :- use_module(inference).
 :- use_module(kinds).
+:- use_module(quantifiers).
 :- use_module(scanning).
 :- use_module(worlds).
+:- autoload(confinement, [confine/1]).
+:- autoload(proofs, [proof/3]).
 
 /** <module> Requests from Python
 
 Crossing is slow, so each request crosses once, and its whole result goes back as
 one JSON string.
 */
+
+:- dynamic
+    sandboxed/0.
 
 :- multifile
     goals:replaced/2.
@@ -24,27 +34,92 @@ goals:replaced(halt(_), throw(error(permission_error(halt, process, python), _))
 
 %!  reply(+Request, -Json:string) is det.
 %
-%   Json is ["ok", Result], ["timeout", Seconds] or ["error", Text].
+%   Json is ["ok", Result], ["timeout", Seconds], ["undecided", Text] or
+%   ["error", Text].
 
 reply(Request, Json) :-
-    catch(( request(Request, Result),
+    catch(( b_setval(replying, true),
+            request(Request, Result),
             Reply = [ok, Result]
           ),
           Error,
           failure(Error, Reply)),
     with_output_to(string(Json), json(Reply)).
 
+%   Python sends this signal on Ctrl-C. It may arrive after the request is done.
+
+interrupt :-
+    (   nb_current(replying, true)
+    ->  throw(interrupted)
+    ;   true
+    ).
+
 failure(timeout(Seconds), [timeout, Seconds]) :-
     !.
-failure(Error, [error, Text]) :-
+failure(Error, [Status, Text]) :-
+    (   Error = undecided(_, _, _)
+    ->  Status = undecided
+    ;   Status = error
+    ),
     error_text(Error, Text).
+
+%!  serve is det.
+%
+%   In a process of its own: reply in one line to each request on standard input.
+
+serve :-
+    set_stream(user_input, encoding(utf8)),
+    set_stream(user_output, encoding(utf8)),
+    prompt(_, ''),
+    repeat,
+    read_term(user_input, Request, []),
+    (   Request == end_of_file
+    ->  !
+    ;   with_output_to(string(_), reply(Request, Json)),
+        format("~w~n", [Json]),
+        flush_output,
+        fail
+    ).
+
 
 request(use_worlds(Certain, Variables, Weights), []) :-
     use_worlds(Certain, Variables, Weights).
-request(goal_module(Rules, Seconds), Module) :-
-    within(Seconds, goal_module(Rules, Module)).
+request(sandbox, []) :-
+    assertz(sandboxed).
+request(domain_module(Domain, Seconds), Module) :-
+    within(Seconds, domain_module(Domain, Module)).
+request(goal_module(Domain, Rules, Seconds), Module) :-
+    within(Seconds, goal_module(Domain, Rules, Module)).
+request(defines(Module, Name/Arity), Defined) :-
+    functor(Head, Name, Arity),
+    whether(predicate_property(Module:Head, defined), Defined).
+request(outcomes(Module, Text, Variable, Most, Seconds), [Rows, Rest]) :-
+    goal_about(Variable, Text, Module, Value, Goal),
+    within(Seconds, solution_masks(at_once, Value, Goal, Solutions)),
+    world_weights(Weights),
+    map_list_to_pairs(solution_weight(Weights), Solutions, Weighed),
+    sort(1, @>=, Weighed, Ranked),
+    findall([Data, Hex], ( limit(Most, member(_-(Found-Mask), Ranked)), data(Found, Data), hex(Mask, Hex) ), Rows),
+    findall(Solution, offset(Most, member(_-Solution, Ranked)), Others),
+    foldl(joined, Others, 0, Union),
+    hex(Union, Rest).
+request(looked_up(Module, Text, Seconds), Facts) :-
+    goal_about('', Text, Module, _, Goal),
+    within(Seconds, looked_up(Goal, Found)),
+    maplist(data, Found, Facts).
+request(proof(Module, Text, World, Seconds), Rows) :-
+    checked_goal(Text, Module, Goal, Bindings),
+    (   within(Seconds, proof(World, Module:Goal, Steps))
+    ->  maplist(name_variable, Bindings),
+        maplist(step_row(Module), Steps, Rows)
+    ;   Rows = []
+    ).
+request(next_choices(Module, Text, Method, Paths, Seconds), Rows) :-
+    goal_about('', Text, Module, _, Goal),
+    within(Seconds, maplist(next_choice(Goal, Method), Paths, Nexts)),
+    maplist(choice_row, Nexts, Rows).
 request(query(Module, Text, Method, Seconds), [Names, Rows]) :-
-    read_goal(Text, Module, Goal, Bindings),
+    checked_goal(Text, Module, Goal, Bindings),
     reported(Bindings, Reported),
     maplist(binding, Reported, Names, Values),
     within(Seconds, solution_masks(Method, Values, Module:Goal, Solutions)),
@@ -59,15 +134,27 @@ request(values(Module, Text, Favoured, Seconds), [Rows, Any]) :-
     foldl(joined, Solutions, 0, Union),
     mask_weight(Weights, Union, Any).
 request(scan(Module, Text, Variable, Sent, Scenes, Seconds), Result) :-
-    read_goal(Text, Module, Goal, Bindings),
-    (   memberchk(Variable=Value, Bindings)
-    ->  true
-    ;   Value = true
-    ),
-    timed_out_as(Seconds, scan(Value, Module:Goal, Sent, Scenes, Seconds, Result)).
+    goal_about(Variable, Text, Module, Value, Goal),
+    timed_out_as(Seconds, scan(Value, Goal, Sent, Scenes, Seconds, Result)).
 request(taxonomy, [Kinds, Names]) :-
     findall([Class, Kind], kind_of(Class, Kind), Kinds),
     findall([Class, Name], passes_for(Class, Name), Names).
+
+checked_goal(Text, Module, Goal, Bindings) :-
+    read_goal(Text, Module, Goal, Bindings),
+    (   sandboxed
+    ->  confine(Module:Goal)
+    ;   true
+    ).
+
+%   Value is the goal's Variable, or `true` if it has none of that name.
+
+goal_about(Variable, Text, Module, Value, Module:Goal) :-
+    checked_goal(Text, Module, Goal, Bindings),
+    (   memberchk(Variable=Value, Bindings)
+    ->  true
+    ;   Value = true
+    ).
 
 within(Seconds, Goal) :-
     timed_out_as(Seconds, call_with_time_limit(Seconds, Goal)).
@@ -83,6 +170,46 @@ row(Weights, Masked, [Solution, Probability]) :-
 row(Plain, Weights, Solution-Mask, [Solution, Probability, Support]) :-
     mask_weight(Weights, Mask, Probability),
     mask_weight(Plain, Mask, Support).
+
+solution_weight(Weights, _-Mask, Probability) :-
+    mask_weight(Weights, Mask, Probability).
+
+name_variable(Name=Variable) :-
+    ignore(Variable = '$VAR'(Name)).
+
+step_row(Module, step(Goal, Probability, Steps), [Text, Data, Probability, Rows]) :-
+    term_variables(Goal, Unnamed),
+    maplist(=('$VAR'('_')), Unnamed),
+    format(string(Text), "~W", [Goal, [quoted(true), numbervars(true), spacing(next_argument), module(Module)]]),
+    data(Goal, Data),
+    maplist(step_row(Module), Steps, Rows).
+
+choice_row(solved, solved).
+choice_row(failed, failed).
+choice_row(choice(Name, Offers), [Data, Rows]) :-
+    data(Name, Data),
+    findall([ValueData, Prior, Pairs],
+            ( member(offer(Value, Prior, Features), Offers),
+              data(Value, ValueData),
+              findall([Feature, Amount], member(Feature-Amount, Features), Pairs)
+            ),
+            Rows).
+
+%   A term in full: a compound becomes [Name|Arguments], and a list ["[]"|Items].
+
+data(Term, Data) :-
+    (   is_list(Term)
+    ->  maplist(data, Term, Items),
+        Data = ["[]"|Items]
+    ;   compound(Term)
+    ->  compound_name_arguments(Term, Name, Arguments),
+        maplist(data, Arguments, Items),
+        Data = [Name|Items]
+    ;   Data = Term
+    ).
+
+hex(Mask, Hex) :-
+    format(string(Hex), "~16r", [Mask]).
 
 joined(_-Mask, Before, Union) :-
     Union is Before \/ Mask.
@@ -116,7 +243,8 @@ element(Term, Separator, ',') :-
     json(Term).
 
 json_string(Text) :-
-    (   split_string(Text, "\\\"", "", [_])
+    (   split_string(Text, "\\\"\n", "", [_]),
+        \+ sub_string(Text, _, _, _, "\0\")
     ->  format('"~w"', [Text])
     ;   string_codes(Text, Codes),
         put_char('"'),
@@ -125,7 +253,7 @@ json_string(Text) :-
     ).
 
 json_code(Code) :-
-    (   memberchk(Code, `\\"\0\`)
+    (   memberchk(Code, `\\"\n\0\`)
     ->  format("\\u~|~`0t~16r~4+", [Code])
     ;   put_code(Code)
     ).

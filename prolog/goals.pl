@@ -1,5 +1,6 @@
 :- module(goals,
-          [ goal_module/2,
+          [ domain_module/2,
+            goal_module/3,
             read_goal/4,
             reported/2,
             error_text/2
@@ -7,7 +8,7 @@
 :- use_module(library(apply)).
 :- use_module(library(gensym)).
 :- use_module(library(lists)).
-:- use_module(rooms, []).
+:- use_module(spatial, []).
 
 /** <module> The user's goals and rules: where they live and how they are read
 */
@@ -16,16 +17,31 @@
     loading/0,
     problem/1.
 
-%!  goal_module(+Rules, -Module) is det.
+%!  domain_module(+Domain, -Module) is det.
 %
-%   Module is new, and sees the domain and the Rules, which are `none` or
+%   Module holds a Domain: the name of one that ships, or a user's File-Text.
+
+domain_module(File-Text, Module) :-
+    !,
+    domain_module(core, Core),
+    goal_module(Core, File-Text, Module).
+domain_module(Name, Module) :-
+    module_property(goals, file(Here)),
+    file_directory_name(Here, Folder),
+    atomic_list_concat([Folder, Name], /, File),
+    atom_concat(Name, '_domain', Module),
+    use_module(Module:File).
+
+%!  goal_module(+Domain, +Rules, -Module) is det.
+%
+%   Module is new, and sees the Domain module and the Rules, which are `none` or
 %   File-Text. The rules may replace the domain's predicates for goals in Module.
 %
 %   @throws bad_rules(Text) if loading reports any error.
 
-goal_module(Rules, Module) :-
+goal_module(Domain, Rules, Module) :-
     gensym(rules_, Module),
-    set_module(Module:base(goal_base)),
+    set_module(Module:base(Domain)),
     forall(replaced(Head, Body),
            ( @(redefine_system_predicate(Head), Module),
              assertz(Module:(Head :- Body))
@@ -50,8 +66,6 @@ declares_tables(_-Text) :-
     sub_string(Before, _, 1, 0, ":"),
     sub_string(After, 0, _, _, "table "),
     !.
-
-:- goal_base:use_module(rooms).
 
 %!  replaced(?BuiltIn, ?Body) is nondet.
 %
@@ -135,6 +149,12 @@ error_text(error(Formal, _), Text) :-
     !,
     message_to_string(error(Formal, _), Lines),
     normalize_space(string(Text), Lines).
+error_text(undecided(Name, _, _), Text) :-
+    !,
+    format(string(Text), "it makes the choice ~q, which only query() and ask() about one situation can follow", [Name]).
+error_text(unsafe(Culprit), Text) :-
+    !,
+    format(string(Text), "the sandbox does not allow ~w", [Culprit]).
 error_text(bad_rules(Text), Text) :-
     !.
 error_text(Ball, Text) :-

@@ -3,6 +3,7 @@
             probabilities/3,
             solution_masks/4,
             goal_code/5,
+            looked_up/2,
             weighed/3
           ]).
 :- use_module(library(apply)).
@@ -17,7 +18,11 @@
 :- meta_predicate
     probabilities(?, 0, -),
     solution_masks(+, ?, 0, -),
-    goal_code(+, ?, 0, -, -).
+    goal_code(+, ?, 0, -, -),
+    looked_up(0, -).
+
+:- dynamic
+    lookup/1.
 
 %!  use_worlds(+Certain, +Variables, +Weights) is det.
 %
@@ -63,6 +68,29 @@ goal_code(Method, Template, Goal, Code, Mask) :-
     ->  In = Every,
         Code = lifting:Lifted
     ;   Code = inference:in_each_world(Every, Template, Goal, Mask)
+    ).
+
+%!  looked_up(:Goal, -Facts:list) is det.
+%
+%   The uncertain facts on which Goal depends in these worlds: all of them, if it
+%   cannot be lifted.
+
+looked_up(Goal, Facts) :-
+    masks:forget,
+    retractall(lookup(_)),
+    goal_code(at_once, [], Goal, Code, _),
+    (   Code = inference:_
+    ->  assertz(lookup(_))
+    ;   setup_call_cleanup(assertz(( worlds:on_lookup(Fact) :- note_lookup(Fact) )),
+                           forall(Code, true),
+                           retractall(worlds:on_lookup(_)))
+    ),
+    findall(Fact, ( lookup(Fact), worlds:outcome(Fact, _, _) ), Facts).
+
+note_lookup(Fact) :-
+    (   \+ \+ ( numbervars(Fact), lookup(Fact) )
+    ->  true
+    ;   assertz(lookup(Fact))
     ).
 
 in_each_world(Every, Template, Goal, Mask) :-

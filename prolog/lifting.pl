@@ -27,7 +27,12 @@ same in every world, such as geometry, runs as it is.
 %
 %   Hook: Module holds only finite relations, which work in any order and mode.
 
+%!  certain(?Goal) is nondet.
+%
+%   Hook: Goal is the same in every world, whatever it calls.
+
 :- multifile
+    certain/1,
     shared/1,
     pure/1.
 
@@ -132,6 +137,7 @@ quantifier(_:forall(If, Then), (If, \+ Then), [], C, M, In, Out, negation(C, M, 
 quantifier(quantifiers:whether(G, A), G, A, C, M, In, Out, whether(C, M, A, In, Out)).
 quantifier(quantifiers:count(X, G, N), G, X-N, C, M, In, Out, count(X, C, M, N, In, Out)).
 quantifier(quantifiers:distinct_values(X, G, S), G, X-S, C, M, In, Out, distinct_values(X, C, M, S, In, Out)).
+quantifier(quantifiers:reachable(S, G, From, To, N), G, S, C, M, In, Out, reachable(S, C, M, From, To, N, In, Out)).
 quantifier(quantifiers:most(V, G), G, V, C, M, In, Out, extreme(-1, V, V-G, C, M, In, Out)).
 quantifier(quantifiers:least(V, G), G, V, C, M, In, Out, extreme(1, V, V-G, C, M, In, Out)).
 
@@ -252,6 +258,7 @@ if_new(Rule, Queue-Seen, Next) :-
     ).
 
 rule_calls(Home:Head, Callee) :-
+    \+ certain(Home:Head),
     \+ predicate_property(Home:Head, number_of_rules(0)),
     rule(Home:Head, Rule),
     (   Rule = (_ :- Body)

@@ -3,6 +3,7 @@
             solutions/4
           ]).
 :- use_module(library(apply)).
+:- use_module(library(assoc)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(worlds).
@@ -141,6 +142,41 @@ split([X-Mask|Solutions], In, Set, Out) :-
     ),
     Within =\= 0,
     split(Solutions, Within, Rest, Out).
+
+%   Breadth first. Seen holds the worlds in which each place has been reached.
+
+reachable(Step, Code, Mask, Start, End, Length, In, Out) :-
+    empty_assoc(Seen),
+    reached([Start-In], Seen, 1, Step-Code-Mask, End, Length, Out).
+
+reached(Front, Seen, Steps, Way, End, Length, Out) :-
+    Way = (From-To)-Code-Mask,
+    solutions(To,
+              ( member(From-Here, Front),
+                call(Code),
+                seen_in(Seen, To, Old),
+                New is Here /\ Mask /\ \Old,
+                New =\= 0
+              ),
+              New, Next),
+    Next \== [],
+    (   Length = Steps,
+        member(End-Out, Next)
+    ;   foldl(see, Next, Seen, Wider),
+        More is Steps+1,
+        reached(Next, Wider, More, Way, End, Length, Out)
+    ).
+
+seen_in(Seen, Place, Mask) :-
+    (   get_assoc(Place, Seen, Found)
+    ->  Mask = Found
+    ;   Mask = 0
+    ).
+
+see(Place-New, Seen, Wider) :-
+    seen_in(Seen, Place, Old),
+    Mask is Old \/ New,
+    put_assoc(Place, Seen, Mask, Wider).
 
 %   Sign is -1 for the greatest Value and 1 for the smallest.
 

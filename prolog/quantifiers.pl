@@ -3,11 +3,13 @@
             distinct_values/3,
             most/2,
             least/2,
-            whether/2
+            whether/2,
+            reachable/5
           ]).
 :- use_module(library(lists)).
+:- use_module(masks, []).
 
-/** <module> Counting, superlatives and yes or no, in one world
+/** <module> Counting, superlatives, chains and yes or no, in one world
 
 Negation is Prolog's own \+.
 */
@@ -17,7 +19,8 @@ Negation is Prolog's own \+.
     distinct_values(?, 0, ?),
     most(?, 0),
     least(?, 0),
-    whether(0, ?).
+    whether(0, ?),
+    reachable(?, 0, +, ?, ?).
 
 %!  count(?X, :Goal, ?N) is semidet.
 %
@@ -65,3 +68,11 @@ whether(Goal, Answer) :-
     ->  Answer = no
     ;   Answer = yes
     ).
+
+%!  reachable(?Step:pair, :Goal, +Start, ?End, ?Length) is nondet.
+%
+%   Each solution of Goal is a Step, From-To. The shortest chain of steps from Start
+%   to End has Length, at least 1. Cycles do no harm.
+
+reachable(Step, Goal, Start, End, Length) :-
+    masks:reachable(Step, Goal, 1, Start, End, Length, 1, _).

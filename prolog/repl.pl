@@ -2,7 +2,10 @@
           [ resample/0,
             best_world/0,
             prob/1,
-            ask/1
+            ask/1,
+            given/1,
+            forget_given/0,
+            save_scene/1
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -14,8 +17,8 @@
 
 /** <module> The top level over one sampled world
 
-`mwqa repl` starts this with a file of settings, and answers ask/1 through a pair
-of pipes.
+`mwqa repl` starts this with a file of settings, and does what needs Python
+through a pair of pipes.
 */
 
 :- meta_predicate
@@ -29,30 +32,32 @@ start :-
     last(Arguments, File),
     read_file_to_terms(File, Settings, [encoding(utf8)]),
     forall(member(Setting, Settings), assertz(setting(Setting))),
-    retract(setting(worlds(Load))),
-    call(Load),
+    setting(domain(Domain)),
+    domain_module(Domain, Base),
+    assertz(setting(base(Base))),
     setting(seed(Seed)),
     set_random(seed(Seed)),
     setting(rules(Rules)),
-    goal_module(Rules, Module),
+    goal_module(Base, Rules, Module),
     add_import_module(Module, repl_commands, end),
     '$set_typein_module'(Module),
     set_prolog_flag(toplevel_prompt, '~l~! ?- '),
     set_prolog_flag(toplevel_print_anon, false),
     set_prolog_flag(debug_on_error, false),
+    set_prolog_flag(backtrace, false),
     set_stream(user_input, encoding(utf8)),
     set_stream(user_output, encoding(utf8)),
     open_pipe(questions, write),
     open_pipe(answers, read),
-    resample,
+    python(start, ""),
     (   on_terminal
-    ->  format("One sampled world is loaded. Try class(X, C), prob(class(X, chair)), resample,~n\c
-                best_world or ask(\"What is on the table?\"). Leave with halt.~n~n")
+    ->  setting(greeting(Greeting)),
+        format("~w~n~n", [Greeting])
     ;   set_prolog_flag(toplevel_prompt, ''),
         prompt(_, '')
     ).
 
-:- initialization(forall(member(Command, [resample/0, best_world/0, prob/1, ask/1]),
+:- initialization(forall(member(Command, [resample/0, best_world/0, prob/1, ask/1, given/1, forget_given/0, save_scene/1]),
                          repl_commands:import(repl:Command))).
 
 open_pipe(Name, Mode) :-
@@ -108,8 +113,17 @@ prob(Goal) :-
     ),
     findall(Fact, ( uncertain(Fact), worlds:Fact ), Asserted),
     lifting:forget_rules,               % the user may have asserted others since
-    call_cleanup(in_time(probabilities(Names, Goal, Solutions)),
-                 assert_facts(Asserted)),
+    catch(( b_setval(over_all_worlds, true),
+            call_cleanup(in_time(probabilities(Names, Goal, Solutions)), assert_facts(Asserted)),
+            b_setval(over_all_worlds, false),
+            print_solutions(Solutions)
+          ),
+          undecided(_, _, _),
+          ( goal_text(Goal, Names, Text),
+            python(prob, Text)
+          )).
+
+print_solutions(Solutions) :-
     sort(2, @>=, Solutions, Ranked),
     (   Ranked == []
     ->  format("0.000  false~n")
@@ -164,12 +178,73 @@ bindings_text(Bindings, Text) :-
 %   Print the answer, over all worlds, to a question in English.
 
 ask(Question) :-
-    text_to_string(Question, String),
-    normalize_space(string(Line), String),
-    format(questions, "~w~n", [Line]),
+    python(ask, Question).
+
+%!  given(+Evidence) is det.
+%!  forget_given is det.
+%!  save_scene(+File:text) is det.
+%
+%   Keep only the worlds in which a goal, or an English statement in a string,
+%   holds; go back to all of them; write the scene or web with the evidence in it.
+
+given(Statement) :-
+    string(Statement),
+    !,
+    python(statement, Statement).
+given(Goal) :-
+    goal_text(Goal, [], Text),
+    python(given, Text).
+
+forget_given :-
+    python(forget, "").
+
+save_scene(File) :-
+    python(save, File).
+
+goal_text(Goal, Names, Text) :-
+    strip_module(Goal, _, Plain),
+    format(string(Text), "~W", [Plain, [quoted(true), variable_names(Names)]]).
+
+python(Command, Text) :-
+    text_to_string(Text, String),
+    string_codes(String, Codes),
+    format(questions, "~w ~w~n", [Command, Codes]),
     flush_output(questions),
-    read_term(answers, Answer, []),
-    format("~w~n", [Answer]).
+    read_term(answers, Reply, []),
+    obey(Reply).
+
+obey(say(Text)) :-
+    format("~w~n", [Text]).
+obey(problem(Text)) :-
+    print_message(error, format("~w", [Text])),
+    fail.
+obey(worlds(Base^Load, Best)) :-
+    setting(base(Base)),
+    call(Load),
+    retractall(setting(best(_))),
+    assertz(setting(best(Best))),
+    resample.
+
+%   A choice that the asserted world has not made is made at random, until the next world.
+
+:- multifile
+    choices:unforeseen/3.
+
+choices:unforeseen(Name, Options, Priors) :-
+    \+ nb_current(over_all_worlds, true),
+    (   chosen(Name, _)
+    ->  true
+    ;   Point is random_float,
+        option_at(Point, Options, Priors, Value),
+        assertz(worlds:chosen(Name, Value))
+    ).
+
+option_at(Point, [Option|Options], [Prior|Priors], Value) :-
+    (   ( Point < Prior ; Options == [] )
+    ->  Value = Option
+    ;   Rest is Point-Prior,
+        option_at(Rest, Options, Priors, Value)
+    ).
 
 %   prob/1 needs the names that were typed. From a pipe there is nobody to press
 %   ";" or Ctrl-C, so every solution is printed, within the time limit.
@@ -193,7 +268,8 @@ print_all(Goal, Names) :-
     reported(Names, Reported),
     All = findall(Text, ( call(Goal), bindings_text(Reported, Text) ), Texts),
     (   Goal = _:(_, Query),
-        Query = ask(_)                  % which waits for Python
+        functor(Query, Name, _),
+        memberchk(Name, [ask, given, forget_given, save_scene, prob])  % these wait for Python
     ->  call(All)
     ;   in_time(All)
     ),

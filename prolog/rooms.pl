@@ -10,7 +10,7 @@
 :- reexport(scene).
 :- reexport(spatial).
 :- reexport(relations).
-:- reexport(quantifiers).
+:- reexport(core).
 :- reexport(kinds).
 :- reexport(worlds, [class/2, color/2, room/1]).
 
@@ -21,7 +21,16 @@ Everything that this module exports is at hand in goals and rules files.
 
 :- multifile
     lifting:pure/1,
-    lifting:shared/1.
+    lifting:shared/1,
+    proofs:basic/1,
+    proofs:helper/1.
+
+proofs:basic(rooms:thing(_)).
+proofs:basic(rooms:seen(_)).
+
+proofs:helper(rooms:Goal) :-
+    functor(Goal, Name, _),
+    memberchk(Name, [is_a, called, phrased, unsupported_place]).
 
 lifting:pure(spatial).
 lifting:pure(relations).

@@ -2,10 +2,14 @@
           [ class/2,
             color/2,
             room/1,
+            chosen/2,
             load_worlds/3,
             uncertain/1,
             assert_world/1,
             assert_facts/1,
+            possible/1,
+            assume/1,
+            forget_assumptions/0,
             every_world/1,
             fact_mask/2,
             drawn_within/3,
@@ -15,6 +19,7 @@
             planes_value/4
           ]).
 :- use_module(library(apply)).
+:- use_module(library(error)).
 :- use_module(library(lists)).
 :- use_module(scene, []).
 :- set_prolog_flag(optimise, true).
@@ -29,6 +34,7 @@ masks, one for each of its bits, lowest first.
 %!  class(?Id, ?Class) is nondet.
 %!  color(?Id, ?Color) is nondet.
 %!  room(?Type) is nondet.
+%!  chosen(?Name, ?Value) is nondet.
 %
 %   The facts of the world that assert_world/1 asserted last.
 
@@ -36,6 +42,7 @@ masks, one for each of its bits, lowest first.
     class/2,
     color/2,
     room/1,
+    chosen/2,
     variable/2,                         % Number, Planes of the outcome's index
     outcome/3,                          % Fact, Variable, Index
     masked/2,                           % Fact, Mask: a fact given by its worlds
@@ -51,6 +58,7 @@ masks, one for each of its bits, lowest first.
 uncertain(class(_, _)).
 uncertain(color(_, _)).
 uncertain(room(_)).
+uncertain(chosen(_, _)).
 
 %!  load_worlds(+Certain:list, +Variables:list, +Weights) is det.
 %
@@ -75,7 +83,12 @@ load_fact(Module, Fact) :-
     functor(Head, Name, Arity),
     (   loaded(Module:Head)
     ->  true
-    ;   assertz(loaded(Module:Head))
+    ;   current_predicate(Module:Name/Arity),
+        predicate_property(Module:Head, dynamic),
+        \+ predicate_property(Module:Head, multifile),
+        \+ uncertain(Head)
+    ->  assertz(loaded(Module:Head))
+    ;   existence_error('dynamic predicate in the domain for', Name/Arity)
     ),
     assertz(Module:Fact).
 
@@ -124,6 +137,24 @@ assert_facts(Facts) :-
     forall(uncertain(Fact), retractall(Fact)),
     maplist(assertz, Facts),
     abolish_private_tables.
+
+%!  possible(?Fact) is semidet.
+%!  assume(+Fact) is det.
+%!  forget_assumptions is det.
+%
+%   The worlds know of Fact. An assumed fact holds in all of them.
+
+possible(Fact) :-
+    ( masked(Fact, _) ; outcome(Fact, _, _) ),
+    !.
+
+assume(Fact) :-
+    every_world(Every),
+    assertz(masked(Fact, Every)),
+    assertz(Fact).
+
+forget_assumptions :-
+    forall(retract(masked(Fact, _)), retractall(Fact)).
 
 value_in([], _, 0).
 value_in([Plane|Planes], World, Value) :-

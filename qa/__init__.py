@@ -1,25 +1,28 @@
-"""Ask questions about photos, in English or in Prolog, and get answers with probabilities."""
+"""Ask questions about photos and food webs, in English or in Prolog, and get answers with probabilities."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from qa.answering.answer import Answer
-    from qa.api import Hit, ask, query, search
+    from qa.api import Hit, ask, correct, query, search
     from qa.collection.indexing import index
     from qa.logic.engine import Solution
     from worlds.errors import MultiworldError
+    from worlds.foodweb import FoodWeb
     from worlds.importing import scene_from_detections, scene_from_labels, scene_from_probabilities
     from worlds.scene import Scene
     from worlds.sources import perceive
 
 __all__ = [
     "Answer",
+    "FoodWeb",
     "Hit",
     "MultiworldError",
     "Scene",
     "Solution",
     "ask",
+    "correct",
     "index",
     "perceive",
     "query",
@@ -36,6 +39,8 @@ _HOMES = {
     "Scene": "worlds.scene",
     "Solution": "qa.logic.engine",
     "ask": "qa.api",
+    "correct": "qa.api",
+    "FoodWeb": "worlds.foodweb",
     "index": "qa.collection.indexing",
     "perceive": "worlds.sources",
     "query": "qa.api",

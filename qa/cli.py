@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 
 
-def _photo_options(command: ArgumentParser, name: str = "PHOTO_OR_SCENE") -> None:
+def _photo_options(command: ArgumentParser, name: str = "PHOTO_SCENE_OR_WEB") -> None:
     command.add_argument("source", metavar=name)
     command.add_argument("--depth", metavar="FILE", help="a 16-bit PNG in millimetres, or a .npy array in metres")
     command.add_argument(
@@ -19,6 +19,16 @@ def _world_options(command: ArgumentParser) -> None:
         "--worlds", type=int, default=4096, metavar="N", help="1 is the best world (default: %(default)s)"
     )
     command.add_argument("--seed", type=int, default=0, metavar="N")
+
+
+def _domain_option(command: ArgumentParser) -> None:
+    command.add_argument("--domain", help="rooms, foodwebs, or the folder of your own (default: as the input is)")
+
+
+def _given_option(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--given", action="append", metavar="EVIDENCE", help="a Prolog goal or English statement; may be repeated"
+    )
 
 
 def _model_option(command: ArgumentParser) -> None:
@@ -39,34 +49,52 @@ def _scheduler_option(command: ArgumentParser) -> None:
 
 
 def parser() -> ArgumentParser:
-    top = ArgumentParser(prog="mwqa", description="Ask questions about photos, in English or in Prolog.")
+    top = ArgumentParser(prog="mwqa", description="Ask questions about photos and food webs, in English or in Prolog.")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, purpose: str) -> ArgumentParser:
         return commands.add_parser(name, help=purpose, description=purpose)
 
-    ask = command("ask", "answer English questions about a photo, or a folder of them")
-    _photo_options(ask, "PHOTO_SCENE_OR_FOLDER")
+    ask = command("ask", "answer English questions about a photo, a food web, or a folder of photos")
+    _photo_options(ask, "PHOTO_SCENE_WEB_OR_FOLDER")
     ask.add_argument("--questions", metavar="FILE", help="put each line to each photo, and write CSV or JSON Lines")
     ask.add_argument("-o", "--output", metavar="FILE", help="where --questions writes: .csv or .jsonl")
     ask.add_argument("question", nargs="*", metavar="QUESTION", help="each in quotes")
     ask.add_argument("--options", nargs="+", metavar="ANSWER", help="multiple choice")
-    for add in (_world_options, _model_option, _json_option, _scheduler_option):
+    ask.add_argument("--explain", action="store_true", help="give the reading, a proof, and the main doubt")
+    ask.add_argument("--picture", metavar="FILE", help="draw the objects behind the answer; several are numbered")
+    for add in (_given_option, _domain_option, _world_options, _model_option, _json_option, _scheduler_option):
         add(ask)
 
     query = command("query", "give the probability of each solution of a Prolog goal")
     _photo_options(query)
     query.add_argument("goal", metavar="GOAL")
-    for add in (_rules_options, _world_options, _json_option):
+    for add in (_rules_options, _given_option, _domain_option, _world_options, _model_option, _json_option):
         add(query)
 
-    perceive = command("perceive", "turn a photo into a scene file")
-    _photo_options(perceive, "PHOTO")
+    perceive = command("perceive", "turn a photo into a scene file or a diagram into a food web, or correct one")
+    _photo_options(perceive)
+    _given_option(perceive)
+    _domain_option(perceive)
     perceive.add_argument("-o", "--output", metavar="FILE", help="where to write it (default: standard output)")
+
+    worlds = command("worlds", "show several sampled worlds side by side")
+    _photo_options(worlds)
+    worlds.add_argument("--count", type=int, default=4, metavar="N", help="(default: %(default)s)")
+    worlds.add_argument("--picture", metavar="FILE", help="draw them (default: print their facts)")
+    for add in (_given_option, _domain_option, _world_options):
+        add(worlds)
+
+    serve = command("serve", "serve the web page and its JSON API")
+    serve.add_argument("folder", nargs="?", metavar="FOLDER", help="photos to index and search")
+    serve.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    serve.add_argument("--port", type=int, default=8000, metavar="N", help="0 takes a free one (default: %(default)s)")
+    serve.add_argument("--allow-host", action="append", default=[], metavar="NAME", help="another name of this server")
+    _model_option(serve)
 
     repl = command("repl", "open the Prolog top level on one sampled world")
     _photo_options(repl)
-    for add in (_rules_options, _world_options, _model_option):
+    for add in (_rules_options, _given_option, _domain_option, _world_options, _model_option):
         add(repl)
 
     index = command("index", "perceive every photo of a folder, once")
@@ -102,8 +130,12 @@ def parser() -> ArgumentParser:
     train.add_argument("--images", metavar="FOLDER", help="where the photos or scenes are (default: beside PAIRS)")
     train.add_argument("--start", metavar="MODEL", help="the model to start from (default: default)")
     train.add_argument("--epochs", type=int, default=10, metavar="N", help="(default: %(default)s)")
+    _domain_option(train)
 
-    evaluate = command("eval", "measure the models on DAQUAR, or on generated rooms without it")
+    evaluate = command("eval", "measure the models on the data sets, or on generated rooms without them")
+    evaluate.add_argument(
+        "--only", nargs="+", choices=("rooms", "foodwebs", "scorers", "scene"), help="these parts alone"
+    )
     evaluate.add_argument("-o", "--output", metavar="FOLDER", default="results", help="(default: %(default)s)")
     _scheduler_option(evaluate)
 

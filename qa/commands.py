@@ -9,19 +9,24 @@ from typing import Any
 
 from qa import api
 from qa.answering.answer import check_question
+from qa.answering.given import with_evidence
 from qa.answering.model import open_model
+from qa.answering.setting import Setting
 from qa.collection import checklist
 from qa.collection.indexing import index
 from qa.collection.scanning import Settings
-from qa.display import answer_text, solution_text, vocabulary_text
+from qa.display import answer_text, solutions_text, vocabulary_text
+from qa.logic import terms
 from worlds.errors import InputError, MultiworldError
-from worlds.scene import Scene
-from worlds.sources import perceive
+from worlds.records import Situation
+from worlds.sources import KINDS, perceive
 from worlds.storage import replacing
 
 EXTRAS = {
     "distributed": "cluster",
     "torch": "train",
+    "fastapi": "serve",
+    "uvicorn": "serve",
     "nltk": "eval",
     "matplotlib": "eval",
     "h5py": "eval",
@@ -39,13 +44,14 @@ def run(options: Namespace) -> int:
     except ModuleNotFoundError as error:
         if error.name not in EXTRAS:
             raise
-        problem = f"This needs {error.name}: run `pip install '.[{EXTRAS[error.name]}]'` in the project's folder."
+        problem = f"This needs {error.name}: pip install 'multiworld-qa[{EXTRAS[error.name]}]'."
     print(f"mwqa: {problem}", file=sys.stderr)
     return 1
 
 
-def _scene(options: Namespace) -> Scene:
-    return perceive(options.source, depth=options.depth, intrinsics=options.intrinsics)
+def _setting(options: Namespace) -> Setting:
+    names = ("depth", "intrinsics", "domain", "given", "worlds", "seed", "model", "rules", "time_limit")
+    return api.setting_of(options.source, **_named(options, *(name for name in names if name in options)))
 
 
 def _ask(options: Namespace) -> None:
@@ -59,14 +65,46 @@ def _ask(options: Namespace) -> None:
         questions = [" ".join(questions)]  # one question, typed without quotes
     for question in questions:
         check_question(question)
-    passed = _named(options, "depth", "intrinsics", "options", "worlds", "seed", "model", "scheduler")
-    for question in questions:
+    passed = _named(
+        options, "depth", "intrinsics", "options", "given", "domain", "worlds", "seed", "model", "scheduler"
+    )
+    for number, question in enumerate(questions, start=1):
         answer = api.ask(options.source, question, **passed)
-        print(
-            json.dumps({"question": question} | answer.to_dict())
-            if options.json
-            else f"{question}\n{answer_text(answer)}"
-        )
+        if options.json:
+            explained = {"explanation": answer.explain()} if options.explain else {}
+            print(json.dumps({"question": question} | answer.to_dict() | explained))
+        else:
+            print(f"{question}\n{answer.explain() if options.explain else answer_text(answer)}")
+        if options.picture:
+            path = Path(options.picture)
+            path = path.with_name(f"{path.stem}-{number}{path.suffix}") if len(questions) > 1 else path
+            _refuse_to_draw_over(path, options, answer.reasoning.setting.situation if answer.reasoning else None)
+            answer.save_picture(path)
+
+
+def _refuse_to_draw_over(picture: Path, options: Namespace, situation: Situation | None) -> None:
+    _refuse_to_overwrite(str(picture), options.source, options.depth, situation.picture_file if situation else None)
+
+
+def _worlds(options: Namespace) -> None:
+    from qa.explaining.pictures import MOST_WORLDS, sampled_facts, worlds_picture
+    from worlds.drawing.canvas import save_picture
+
+    if not 1 <= options.count <= MOST_WORLDS:
+        raise InputError(f"--count must be from 1 to {MOST_WORLDS}, not {options.count}.")
+    setting = _setting(options)
+    if options.picture:
+        _refuse_to_draw_over(Path(options.picture), options, setting.situation)
+        save_picture(worlds_picture(setting, options.count), options.picture)
+        return
+    for number, facts in enumerate(sampled_facts(setting, range(options.count)), start=1):
+        print(f"% World {number}", *(f"{terms.fact(*each)}." for each in facts), sep="\n")
+
+
+def _serve(options: Namespace) -> None:
+    from qa.web.server import serve
+
+    serve(options.folder, options.host, options.port, options.allow_host, options.model)
 
 
 def _named(options: Namespace, *names: str) -> dict[str, Any]:
@@ -74,8 +112,10 @@ def _named(options: Namespace, *names: str) -> dict[str, Any]:
 
 
 def _checklist(options: Namespace) -> None:
-    if options.depth or options.intrinsics or options.options:
-        raise InputError("--questions does not go with --depth, --intrinsics or --options.")
+    if options.depth or options.intrinsics or options.options or options.given or options.explain or options.picture:
+        raise InputError(
+            "--questions does not go with --depth, --intrinsics, --options, --given, --explain or --picture."
+        )
     collection = options.source if Path(options.source).is_dir() else [options.source]
     settings = Settings(options.worlds, options.seed, scheduler=options.scheduler)
     rows = checklist.checklist(
@@ -118,30 +158,26 @@ def _import(options: Namespace) -> None:
 
 
 def _query(options: Namespace) -> None:
-    solutions = api.query(
-        _scene(options), options.goal, rules=options.rules, worlds=options.worlds, seed=options.seed,
-        time_limit=options.time_limit,
-    )  # fmt: skip
-    for solution in solutions:
-        print(json.dumps(vars(solution)) if options.json else solution_text(solution))
-    if not solutions and not options.json:
-        print("0.000  false")
+    solutions = api.solutions_in(_setting(options), options.goal)
+    for line in [json.dumps(vars(solution)) for solution in solutions] if options.json else [solutions_text(solutions)]:
+        print(line)
 
 
 def _perceive(options: Namespace) -> None:
-    _write_scene(_scene(options), options.output, options.source, options.depth)
+    _write_scene(with_evidence(_setting(options)), options.output, options.source, options.depth)
 
 
-def _write_scene(scene: Scene, output: str | None, *inputs: str | None) -> None:
+def _write_scene(scene: Situation, output: str | None, *inputs: str | None) -> None:
     if output is None:
         print(json.dumps(scene.to_dict()))
         return
     _refuse_to_overwrite(output, *inputs)
     scene.save(output)
-    print(f"Wrote {len(scene.segments)} segments to {output}.", file=sys.stderr)
+    parts = next(f"{len(getattr(scene, name))} {name}" for name in KINDS if hasattr(scene, name))
+    print(f"Wrote {parts} to {output}.", file=sys.stderr)
 
 
-def _refuse_to_overwrite(output: str, *inputs: str | None) -> None:
+def _refuse_to_overwrite(output: str, *inputs: str | Path | None) -> None:
     if any(given and Path(given).resolve() == Path(output).resolve() for given in inputs):
         raise InputError(f"The output {output} would overwrite an input.")
 
@@ -149,25 +185,32 @@ def _refuse_to_overwrite(output: str, *inputs: str | None) -> None:
 def _repl(options: Namespace) -> int:
     from qa.repl import run_repl
 
-    return run_repl(_scene(options), options.rules, options.time_limit, options.worlds, options.seed, options.model)
+    return run_repl(_setting(options))
 
 
 def _vocabulary(options: Namespace) -> None:
-    print(vocabulary_text(perceive(options.source) if options.source else None))
+    print(vocabulary_text(perceive(options.source, domain="rooms") if options.source else None))
 
 
 def _train(options: Namespace) -> None:
     from qa.training.custom import train
 
     _refuse_to_overwrite(options.output, options.pairs)
-    train(options.pairs, options.output, images=options.images, start=options.start, epochs=options.epochs)
+    train(
+        options.pairs,
+        options.output,
+        images=options.images,
+        start=options.start,
+        epochs=options.epochs,
+        domain=options.domain or "rooms",
+    )
     print(f"Wrote {options.output}. Use it with `mwqa ask --model {options.output}`.")
 
 
 def _eval(options: Namespace) -> None:
     from qa.evaluation.report import evaluate
 
-    evaluate(Path(options.output), options.scheduler)
+    evaluate(Path(options.output), options.scheduler, options.only)
 
 
 def _data(_: Namespace) -> None:
@@ -180,6 +223,8 @@ COMMANDS = {
     "ask": _ask,
     "query": _query,
     "perceive": _perceive,
+    "worlds": _worlds,
+    "serve": _serve,
     "repl": _repl,
     "index": _index,
     "search": _search,

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from qa.answering.answer import Answer
 from qa.logic.engine import Solution
 from qa.vocabulary import built_in, visible_names
+from worlds.foodweb import Organism
 from worlds.scene import Scene, Segment
 
 RUNNERS_UP = 3
@@ -16,21 +17,25 @@ def answer_text(answer: Answer) -> str:
     rows = {
         "answer": str(answer) if answer.status == "answered" else f"{answer.status.replace('_', ' ')}. {answer.reason}",
         "or": "; ".join(f"{value} ({p:.2f})" for value, p in others[:RUNNERS_UP] if answer.status == "answered"),
-        "objects": ", ".join(map(_segment_text, answer.objects)),
+        "objects": ", ".join(map(_object_text, answer.objects)),
         "note": answer.note,
         "query": answer.query if answer.status == "answered" else "",
     }
     return "\n".join(f"  {label:<8} {text}" for label, text in rows.items() if text)
 
 
-def _segment_text(segment: Segment) -> str:
-    likeliest = max(segment.classes, key=segment.classes.__getitem__, default="unknown")
-    return f"{segment.id} ({likeliest})"
+def _object_text(found: Segment | Organism) -> str:
+    if isinstance(found, Organism):
+        return found.id
+    return f"{found.id} ({max(found.classes, key=found.classes.__getitem__, default='unknown')})"
 
 
-def solution_text(solution: Solution) -> str:
-    bindings = ", ".join(f"{name} = {_term_text(value)}" for name, value in solution.bindings.items())
-    return f"{solution.probability:.3f}  {bindings or 'true'}"
+def solutions_text(solutions: Iterable[Solution]) -> str:
+    def line(solution: Solution) -> str:
+        bindings = ", ".join(f"{name} = {_term_text(value)}" for name, value in solution.bindings.items())
+        return f"{solution.probability:.3f}  {bindings or 'true'}"
+
+    return "\n".join(map(line, solutions)) or "0.000  false"
 
 
 def _term_text(value: object) -> str:

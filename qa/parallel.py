@@ -22,14 +22,14 @@ CONNECTION_TIMEOUT = 10  # seconds
 
 def in_parallel(
     work: Callable[[Any], Any], items: Iterable[Any], title: str, *, seconds_each: float, total: int | None = None,
-    scheduler: str | None = None, delay: float = 0,
+    scheduler: str | None = None, delay: float = 0, here: bool = False,
 ) -> Iterator[Any]:  # fmt: skip
-    """Results in order, under a progress bar that shows after `delay` seconds. A small job stays in this process."""
+    """Results in order, under a progress bar that shows after `delay` seconds. A small job stays in this process, as does one that must be done `here`."""
     total = len(items) if isinstance(items, Sized) else total or 0
     processes = min(os.cpu_count() or 1, MOST_PROCESSES, int(total * seconds_each / WORTH_A_PROCESS))
     if scheduler:
         results = _on_cluster(work, items, scheduler)
-    elif processes > 1 and not parent_process():  # a worker of the user's own could not exit while ours idle
+    elif processes > 1 and not (here or parent_process()):  # a worker of the user's own could not exit while ours idle
         from joblib import Parallel, delayed
 
         # joblib replaces a worker that has grown, and loses nothing

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from worlds.training import nyu
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples" / "living_room.json"
+MEADOW = ROOT / "examples" / "meadow.csv"
 needs_data = pytest.mark.skipif(not (nyu.available() and daquar.available()), reason="needs MWQA_DATA")
 
 
@@ -23,6 +25,11 @@ def segment(name, classes, color=None, x=(0, 1), y=(0, 1), z=(2, 3), **more):
 
 def scene(*segments, **more):
     return Scene.from_dict({"segments": segments, **more})
+
+
+def probabilities(solutions, *variables):
+    key = itemgetter(*variables) if variables else lambda _: True
+    return {key(solution.bindings): solution.probability for solution in solutions}
 
 
 def mwqa(*arguments, **options):

@@ -1,21 +1,33 @@
-"""Scenes kept on disk under the digest of what they were perceived from."""
+"""Scenes and food webs kept on disk under the digest of what they were perceived from."""
 
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from zlib import crc32
 
 from worlds.errors import InputError
-from worlds.scene import Scene
+from worlds.records import Situation
 from worlds.storage import cache_folder
 
 MAX_BYTES = 200_000_000  # about 3,000 photos
 
 
-def cached_scene(digest: str, perceive: Callable[[], Scene]) -> Scene:
+@cache
+def fingerprint(package: str) -> str:
+    """Changes whenever a package's code or weights do, so that nothing in the cache outlives them."""
+    folder, checksum = Path(__file__).with_name(package), 0
+    for path in sorted([*folder.glob("weights/*"), *folder.glob("*.py")]):
+        checksum = crc32(path.read_bytes(), checksum)
+    return f"{checksum:08x}"
+
+
+def cached(kind: type[Situation], digest: str, perceive: Callable[[], Situation]) -> Situation:
     """A damaged entry is perceived again, and a cache that cannot be written is done without."""
     path = cache_folder("scenes") / f"{digest}.json"
     try:
-        scene = Scene.load(path)
+        scene = kind.load(path)
     except InputError:
         scene = perceive()
         with suppress(InputError, OSError):

@@ -14,7 +14,8 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from worlds.errors import InputError, first_problem
 from worlds.photos import MAX_PIXELS
-from worlds.scene import MAX_SEGMENTS, Probability, Record
+from worlds.records import Probability, Record
+from worlds.scene import MAX_SEGMENTS
 from worlds.storage import read_text
 
 LONGEST_SIDE = 320  # of the masks

@@ -12,6 +12,7 @@ from worlds.storage import StrPath, read_bytes
 MAX_PIXELS = 120_000_000
 SMALLEST_SIDE = 16
 WORKING_SIDE = 1280  # a JPEG is decoded at no more detail than twice this needs
+ENOUGH_PIXELS = 1_300_000
 
 Depth = StrPath | np.ndarray
 
@@ -57,10 +58,47 @@ def from_memory(photo: Image.Image | np.ndarray) -> Image.Image:
         pixels = photo if photo.dtype == np.uint8 else (photo * np.float32(255 / white)).round().astype(np.uint8)
         photo = Image.fromarray(pixels[..., 0] if pixels.shape[2:] == (1,) else pixels)
     _check_size(photo.size, "The photo")
+    return ImageOps.exif_transpose(_loaded(photo))
+
+
+def thinned(photo: Image.Image | np.ndarray) -> tuple[Image.Image, tuple[int, int]]:
+    """A picture in memory as RGB, with no more pixels than perception can use; and its full upright size."""
+    if isinstance(photo, np.ndarray) and photo.ndim in (2, 3):
+        stored = photo.shape[1], photo.shape[0]
+    elif isinstance(photo, Image.Image):
+        stored = photo.size
+    else:
+        return as_rgb(image := from_memory(photo)), image.size
+    if (step := int((stored[0] * stored[1] / ENOUGH_PIXELS) ** 0.5)) > 1 and min(stored) >= step * SMALLEST_SIDE:
+        _check_size(stored, "The photo")
+        fewer = (stored[0] // step, stored[1] // step)
+        photo = (
+            photo[::step, ::step]
+            if isinstance(photo, np.ndarray)
+            else _loaded(photo).resize(fewer, Image.Resampling.NEAREST)
+        )
+    image = from_memory(photo)
+    return as_rgb(image), stored if (image.width > image.height) == (stored[0] > stored[1]) else stored[::-1]
+
+
+def _loaded(photo: Image.Image) -> Image.Image:
     try:
-        return ImageOps.exif_transpose(photo)
+        photo.load()
     except OSError as error:
         raise InputError(f"The photo is a damaged image: {error}.") from None
+    return photo
+
+
+def preview(image: Image.Image, side: int = WORKING_SIDE) -> Image.Image:
+    scale = min(1, side / max(image.size))
+    return as_rgb(image).resize(
+        (max(1, round(image.width * scale)), max(1, round(image.height * scale))), reducing_gap=2
+    )
+
+
+def encoded(image: Image.Image, format: str = "PNG") -> bytes:
+    image.save(content := io.BytesIO(), format, quality=90)
+    return content.getvalue()
 
 
 def as_rgb(image: Image.Image) -> Image.Image:

@@ -31,8 +31,12 @@ def read_bytes(path: StrPath) -> bytes:
 
 
 def read_text(path: StrPath) -> str:
+    return as_text(read_bytes(path), path)
+
+
+def as_text(content: bytes, path: StrPath) -> str:
     try:
-        return read_bytes(path).decode("utf-8-sig")
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"Cannot read {path}: it is not UTF-8 text.") from None
 

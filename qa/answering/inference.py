@@ -10,10 +10,11 @@ import numpy as np
 from scipy.special import softmax
 
 from qa.answering import scorer
+from qa.answering.answer import Objection
 from qa.answering.batch import laid_out
 from qa.answering.features import scene_table, wording
 from qa.answering.model import Model
-from qa.answering.readings import Objection, Reader, Reading
+from qa.answering.readings import Reader, Reading
 from qa.language.forms import Count
 from qa.language.lexicon import Sentence
 from qa.language.parser import Parse

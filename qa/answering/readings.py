@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from typing import Any, Literal
+from typing import Any, cast
 
 import numpy as np
 
+from qa.answering.answer import Objection
 from qa.language.english import described
 from qa.language.forms import (
     AnyNumber,
@@ -43,13 +44,6 @@ LEAST_SUPPORT = 0.01  # the weight of the worlds in which an answer must solve i
 MENTIONED, PRESUPPOSED = 2, 24  # by how much "a lamp" and "the lamp" favour the worlds that have one
 PROMINENT, PROMINENT_AREA = 6, 0.008  # and by how much more, if it covers this much of the photo
 MOST_FAVOURED = 4
-Status = Literal["answered", "not_seen", "not_understood"]
-
-
-@dataclass(frozen=True)
-class Objection:
-    status: Status
-    reason: str
 
 
 @dataclass(frozen=True)
@@ -77,7 +71,7 @@ class Reader:
     """Prolog's solutions in one set of worlds, remembered goal by goal."""
 
     def __init__(self, worlds: Worlds, *, paper: bool = False) -> None:
-        self.worlds, self.scene = worlds, worlds.scene
+        self.worlds, self.scene = worlds, cast(Scene, worlds.situation)
         self.dialect = Dialect(paper, loose=self.scene.naming == "nyu" and not paper)
         self._values = lru_cache(maxsize=1024)(partial(engine.values, worlds))
 

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, TextIO
 
-from qa.answering.answer import answer_question, check_question, reader_for
+from qa.answering.answer import check_question
 from qa.answering.model import Model
+from qa.answering.rooms import answer_room
+from qa.answering.setting import Setting
 from qa.collection.indexing import Collection, up_to_date
 from qa.collection.scanning import Settings
 from qa.parallel import in_parallel
@@ -37,7 +39,7 @@ def read_questions(path: StrPath) -> list[str]:
 def _rows(scenes: list[tuple[str, Scene]], questions: Sequence[str], model: Model, settings: Settings) -> list[Row]:
     return [
         {"image": name, "question": question}
-        | answer_question(question, *reader_for(scene, settings.worlds, settings.seed, model.paper), model).to_dict()
+        | answer_room(Setting(scene, count=settings.worlds, seed=settings.seed, model=model), question).to_dict()
         for name, scene in scenes
         for question in questions
     ]

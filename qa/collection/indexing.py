@@ -3,19 +3,21 @@
 import logging
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
+from qa.answering.given import marginal
 from qa.collection.store import Entry, Store, index_file, opened
 from qa.parallel import in_parallel
 from worlds.errors import InputError
-from worlds.sources import Source, file_scene, perceive
+from worlds.sources import Source, from_bytes, perceive
 from worlds.storage import StrPath, read_bytes
 
 ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp", ".gif", ".tif", ".tiff", ".json")
 PHOTO_SECONDS, SCENE_SECONDS = 0.5, 0.004
+NO_ROOM = "{} is not of a room that I know."
 
 Collection = StrPath | Sequence[Source]
 
@@ -56,9 +58,15 @@ def up_to_date(collection: Collection, scheduler: str | None) -> Iterator[tuple[
     with opened(None) as store:
         names = []
         for number, source in enumerate(collection):
-            scene = perceive(source)
-            store.put(f"{number:09}", "", str(number), Entry.of(scene))
-            names.append(str(source) if isinstance(source, str | os.PathLike) else scene.image)
+            scene = perceive(source, domain="rooms")
+            name = str(source) if isinstance(source, str | os.PathLike) else scene.image
+            if scene.unfamiliar:
+                logging.getLogger("qa").warning("Skipped: %s", NO_ROOM.format(name))
+            else:
+                store.put(f"{number:09}", "", str(number), Entry.of(marginal(scene)))
+                names.append(name)
+        if not names:
+            raise InputError(NO_ROOM.format("Each of these pictures"))
         yield store, names
 
 
@@ -90,12 +98,23 @@ def _signature(path: str) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def _entry(job: tuple[str, bytes]) -> tuple[str, Entry | None, str | None]:
+def _content(path: Path) -> bytes:
+    """Nothing, if the file has gone since it was listed."""
+    with suppress(InputError):
+        return read_bytes(path)
+    return b""
+
+
+def _entry(job: tuple[str, bytes]) -> tuple[str, str, Entry | None, str | None]:
     path, content = job
+    digest = sha256(content).hexdigest()
     try:
-        return path, Entry.of(file_scene(content, path)), None
+        scene = from_bytes(content, path, "rooms")
+        if scene.unfamiliar:
+            return path, digest, None, NO_ROOM.format(path)
+        return path, digest, Entry.of(marginal(scene)), None
     except InputError as error:
-        return path, None, str(error)
+        return path, digest, None, str(error)
 
 
 def _refresh(store: Store, folder: Path, scheduler: str | None, delay: float) -> IndexReport:
@@ -113,11 +132,11 @@ def _refresh(store: Store, folder: Path, scheduler: str | None, delay: float) ->
         else:
             digests[path] = digest
     seconds = sum(SCENE_SECONDS if path.lower().endswith(".json") else PHOTO_SECONDS for path in digests)
-    jobs = ((path, read_bytes(folder / path)) for path in digests)
+    jobs = ((path, _content(folder / path)) for path in digests)
     work = in_parallel(_entry, jobs, "Indexing", seconds_each=seconds / max(len(digests), 1), total=len(digests),
                        scheduler=scheduler, delay=delay)  # fmt: skip
-    for path, entry, problem in work:
-        store.put(path, files[path], digests[path], entry, problem)
+    for path, digest, entry, problem in work:
+        store.put(path, files[path], digest, entry, problem)
     gone = known.keys() - files.keys()
     if stale or gone:
         store.remove(gone)

@@ -6,15 +6,16 @@ from functools import cache
 
 import numpy as np
 
-from qa.answering.answer import FAINTEST, Answer, best_parses
+from qa.answering.answer import FAINTEST, Answer, Objection
 from qa.answering.model import Model
-from qa.answering.readings import Objection, unanswerable, unrecognisable
+from qa.answering.readings import unanswerable, unrecognisable
+from qa.answering.rooms import best_parses
 from qa.collection.scanning import Settings, scanned
 from qa.collection.store import Store
 from qa.language.forms import Count, Kind, Not, Outnumber, Things, Whether, walk
 from qa.language.goals import ANSWER, Dialect, question_goal, statement_goal
-from qa.language.lexicon import lexicon_with, source
 from qa.language.patterns import expansions
+from qa.language.rooms import lexicon_with, source
 from qa.vocabulary import recognisable
 from worlds.scene import Scene
 

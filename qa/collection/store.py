@@ -73,6 +73,11 @@ class Store:
     def has(self, digest: str) -> bool:
         return bool(self._db.execute("SELECT 1 FROM scenes WHERE digest = ?", (digest,)).fetchone())
 
+    def member(self, path: str) -> Member | None:
+        query = "SELECT id, variables FROM files JOIN scenes USING (digest) WHERE path = ?"
+        found = self._db.execute(query, (path.encode(errors="replace"),)).fetchone()
+        return found and Member(path, *found)
+
     def put(
         self, path: str, signature: str, digest: str, entry: Entry | None = None, problem: str | None = None
     ) -> None:

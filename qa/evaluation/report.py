@@ -1,9 +1,10 @@
 """`make eval`: prints every figure, and writes them with the plots and predictions to a folder."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
+from qa.datasets import scene
 from qa.evaluation.everyday import everyday_table
 from qa.evaluation.perception import perception_scores
 from qa.evaluation.tables import table
@@ -12,9 +13,10 @@ from qa.training import daquar
 from worlds.sources import perceive
 from worlds.storage import data_folder, replacing
 from worlds.training import nyu
+from worlds.training.diagrams import ai2d
 
 
-def _sections(folder: Path, scheduler: str | None) -> Iterator[tuple[str, str]]:
+def _rooms(folder: Path, scheduler: str | None) -> Iterator[tuple[str, str]]:
     if not (nyu.available() and daquar.available()):
         yield "Everyday questions (generated)", everyday_table([], scheduler)
         advice = "Run `make data`, or set MWQA_DATA, for the full tables."
@@ -36,9 +38,44 @@ def _sections(folder: Path, scheduler: str | None) -> Iterator[tuple[str, str]]:
         yield "The paper's Table 3", "Not measured: it trains a parser, which needs the `train` extra."
 
 
-def evaluate(folder: Path, scheduler: str | None = None) -> None:
+def _food_webs(*_: object) -> Iterator[tuple[str, str]]:
+    if not (ai2d.available() and nyu.available()):
+        yield "Food webs", f"Not measured: the data sets are not in {data_folder()}."
+        return
+    from qa.evaluation.foodwebs import food_web_sections
+
+    yield from food_web_sections()
+
+
+def _scorers(*_: object) -> Iterator[tuple[str, str]]:
+    if not (ai2d.available() and find_spec("torch")):
+        yield "Scorers of choices", "Not measured: it needs the food webs of AI2D, and the `train` extra."
+        return
+    from qa.evaluation.scorers import scorer_sections
+
+    yield from scorer_sections()
+
+
+def _scene(*_: object) -> Iterator[tuple[str, str]]:
+    if not (scene.available() and find_spec("torch")):
+        yield "Scene", "Not measured: it needs the Scene data set, and the `train` extra."
+        return
+    from qa.evaluation.descriptions import description_sections
+
+    yield from description_sections()
+
+
+PARTS: dict[str, Callable[..., Iterator[tuple[str, str]]]] = {
+    "rooms": _rooms,
+    "foodwebs": _food_webs,
+    "scorers": _scorers,
+    "scene": _scene,
+}
+
+
+def evaluate(folder: Path, scheduler: str | None = None, parts: Sequence[str] | None = None) -> None:
     report = []
-    for title, body in _sections(folder, scheduler):
+    for title, body in (section for part in parts or PARTS for section in PARTS[part](folder, scheduler)):
         report.append(f"## {title}\n\n{body}\n")
         print(report[-1], flush=True)
     with replacing(folder / "report.md") as scratch:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.stats import binomtest
 
 RESAMPLES = 2000
 BINS = 10
@@ -42,3 +43,9 @@ def reliability(confidences: Sequence[float], hits: Sequence[float]) -> tuple[np
 def calibration_error(confidences: Sequence[float], hits: Sequence[float]) -> float:
     confidence, accuracy, sizes = reliability(confidences, hits)
     return float(np.average(abs(confidence - accuracy), weights=sizes))
+
+
+def wilson(scores: Sequence[float]) -> str:
+    """Wilson's 95% interval in percent, for a few questions."""
+    low, high = binomtest(round(sum(scores)), len(scores)).proportion_ci(method="wilson")
+    return f"{100 * low:.0f} to {100 * high:.0f}"

@@ -11,8 +11,8 @@ from typing import Any
 
 from qa.generation.families import Asker, UnclearError
 from qa.generation.oracle import Oracle
-from qa.language import lexicon
 from qa.language.patterns import plural, sample
+from qa.language.rooms import source as rooms_lexicon
 from worlds.scene import Scene
 
 ATTEMPTS = 12
@@ -79,7 +79,7 @@ class _Speaker:
             return [(slot, self.said(_wordings()["slots"][stem][value]))]
         if slot == "n":
             return [(slot, self.random.choice([str(value), _NUMBERS[value]]))]
-        synonyms = lexicon.source()[{"color": "colors", "room": "rooms"}.get(stem, "nouns")].get(value)
+        synonyms = rooms_lexicon()[{"color": "colors", "room": "rooms"}.get(stem, "nouns")].get(value)
         name = sample(synonyms, self.random) if synonyms and self.random.random() < 0.35 else value.replace("_", " ")
         with_article = name if _PRONOUN.match(name) else f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
         return [(slot, name), (f"an_{slot}", with_article), (f"a_{slot}", with_article), (f"{slot}_s", plural(name))]

@@ -18,6 +18,11 @@ class Kind:
 
 
 @dataclass(frozen=True, slots=True)
+class Name:
+    names: tuple[str, ...]  # the entities that a phrase may stand for: none, if it names something that is not here
+
+
+@dataclass(frozen=True, slots=True)
 class Color:
     names: tuple[str, ...]
 
@@ -61,6 +66,21 @@ class Extreme:
 
 
 @dataclass(frozen=True, slots=True)
+class Change:
+    direction: "str | Not"
+    things: "Things"
+
+
+@dataclass(frozen=True, slots=True)
+class Affected:
+    """Goes in a direction because of another change."""
+
+    direction: str
+    by: Change
+    directly: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Not:
     part: Any
 
@@ -75,7 +95,7 @@ class Or:
     parts: tuple[Any, ...]
 
 
-Condition = Anything | Kind | Color | Room | Region | Link | Extreme | Not | And | Or
+Condition = Anything | Kind | Name | Color | Room | Region | Link | Extreme | Affected | Not | And | Or
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,8 +133,28 @@ Statement = Things | Room | Outnumber | Not | And | Or
 # A question asks for one of these.
 @dataclass(frozen=True, slots=True)
 class Identify:
-    attribute: Literal["class", "color"]
+    attribute: str  # a predicate, such as color
     things: Things
+
+
+@dataclass(frozen=True, slots=True)
+class Which:
+    things: Things
+
+
+@dataclass(frozen=True, slots=True)
+class Effects:
+    """Which way some things go after a change; or, with no things, all that follows from it."""
+
+    by: Change
+    things: Things | None = None
+    directly: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Causes:
+    of: Change
+    directly: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,7 +188,7 @@ class AnyNumber:
     """Stands in for a count of something that cannot be seen, so that there is still a best guess."""
 
 
-Question = Identify | Count | Locate | Whether | Choose | WhichRoom | AnyNumber
+Question = Identify | Which | Effects | Causes | Count | Locate | Whether | Choose | WhichRoom | AnyNumber
 
 NONE = Quantity("=:=", 0)
 

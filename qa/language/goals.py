@@ -6,19 +6,24 @@ from dataclasses import dataclass
 
 from qa.language.forms import (
     NONE,
+    Affected,
     And,
     AnyNumber,
     Anything,
+    Causes,
+    Change,
     Choose,
     Color,
     Condition,
     Count,
+    Effects,
     Every,
     Extreme,
     Identify,
     Kind,
     Link,
     Locate,
+    Name,
     Not,
     Or,
     Outnumber,
@@ -29,6 +34,7 @@ from qa.language.forms import (
     Statement,
     Things,
     Whether,
+    Which,
     WhichRoom,
     own_conditions,
 )
@@ -45,6 +51,8 @@ TABLE_1 = {"toLeftOf": "leftOf", "toRightOf": "rightOf", "over": "above", "under
 class Dialect:
     paper: bool = False  # Table 1's relations, and the whole set of solutions as a world's answer
     loose: bool = False  # an answer may name a thing by what it passes for
+    kind: str = "is_a"  # the predicate for nouns
+    named: bool = False  # a domain of entity/1, where answers name entities
 
 
 def question_goal(question: Question, dialect: Dialect) -> str:
@@ -61,8 +69,13 @@ def things_goal(things: Things, dialect: Dialect) -> str:
     return _conjunction(_Writer(dialect).conditions(things.conditions, OBJECT))
 
 
+def members_goal(question: Question, dialect: Dialect) -> str:
+    """Where the answer is a set, a goal that binds `Answer` to each member; a direction comes with its entity."""
+    return _conjunction(_Writer(dialect).members(question, ANSWER))
+
+
 def _conjunction(goals: list[str]) -> str:
-    return ", ".join(goals)
+    return ", ".join(goals) or "true"
 
 
 def _one(goals: list[str]) -> str:
@@ -76,11 +89,13 @@ def _any(alternatives: list[list[str]]) -> list[str]:
 def _turn(condition: Condition) -> int:
     """Conditions that pick out few objects go first, and those that need the object known go last."""
     match condition:
-        case Extreme():
+        case Extreme() | Name():
             return 0
         case Kind():
             return 1
         case Link(_, anchors) if not any(anchor.quantity for anchor in anchors):
+            return 2
+        case Affected():
             return 2
         case Anything():
             return 3
@@ -101,10 +116,25 @@ class _Writer:
         return f"_{name}{self.used[name] if self.used[name] > 1 else ''}"
 
     def variable(self, things: Things) -> str:
+        """Or the name itself, of a single named entity."""
+        if named := [c for c in things.conditions if isinstance(c, Name) and len(c.names) == 1]:
+            return _value(named[0].names[0])
         return self.fresh(next((c.names[0] for c in own_conditions(things.conditions) if isinstance(c, Kind)), "thing"))
 
     def question(self, question: Question) -> list[str]:
         match question:
+            case Effects(by, Things() as things, False):
+                subject, (goals, cause) = self.variable(things), self.change(by)
+                return [*goals, *self.conditions(things.conditions, subject), f"effect({cause}, {subject}, {ANSWER})"]
+            case Effects(_, Things(), True):
+                effect = self.fresh("effect")
+                return [*self.members(question, effect), f"{effect} =.. [{ANSWER}, _]"]
+            case Which() | Effects() | Causes():
+                member = self.fresh("X")
+                return [f"distinct_values({member}, {_one(self.members(question, member))}, {ANSWER})"]
+            case Identify() if self.dialect.named:
+                value = self.fresh("value")
+                return [f"distinct_values({value}, {_one(self.members(question, value))}, {ANSWER})"]
             case Identify(attribute, things) if self.dialect.paper:
                 subject, value = self.variable(things), self.fresh(attribute)
                 found = [*self.conditions(things.conditions, subject), f"{attribute}({subject}, {value})"]
@@ -129,6 +159,30 @@ class _Writer:
             case AnyNumber():
                 return [f"between(1, {MOST_GUESSED}, {ANSWER})"]
 
+    def members(self, question: Question, member: str) -> list[str]:
+        match question:
+            case Which(things):
+                return self.conditions(things.conditions, member)
+            case Identify(attribute, things):
+                subject = self.variable(things)
+                return [*self.conditions(things.conditions, subject), f"{attribute}({subject}, {member})"]
+            case Effects(by, things, directly):
+                goals, cause = self.change(by)
+                goals.append(_causing(cause, member, directly))
+                if things is None:
+                    return goals if directly else [*goals, f"{member} \\= unchanged(_)"]
+                subject = self.variable(things)
+                return [*goals, f"arg(1, {member}, {subject})", *self.conditions(things.conditions, subject)]
+            case Causes(of, directly):
+                goals, effect = self.change(of)
+                return [*goals, _causing(member, effect, directly)]
+        return self.question(question)
+
+    def change(self, change: Change) -> tuple[list[str], str]:
+        """The goals that find what changes, and the term for its change."""
+        subject = self.variable(change.things)
+        return self.conditions(change.things.conditions, subject), f"{change.direction}({subject})"
+
     def count(self, things: Things, number: str) -> str:
         subject = self.variable(things)
         return f"count({subject}, {_one(self.conditions(things.conditions, subject))}, {number})"
@@ -136,7 +190,8 @@ class _Writer:
     def statement(self, statement: Statement) -> list[str]:
         match statement:
             case Things():
-                return self.quantified(statement, self.variable(statement), [])
+                subject = self.variable(statement)
+                return self.quantified(statement, subject, []) or [f"entity({subject})"]
             case Room(names):
                 return _any([[f"room({atom(name)})"] for name in names])
             case Outnumber(comparison, first, second):
@@ -166,14 +221,25 @@ class _Writer:
         return goals
 
     def conditions(self, conditions: tuple[Condition, ...], subject: str) -> list[str]:
+        if self.dialect.named and any(_turn(condition) < _turn(Anything()) for condition in conditions):
+            conditions = tuple(condition for condition in conditions if not isinstance(condition, Anything))
         return [goal for each in sorted(conditions, key=_turn) for goal in self.condition(each, subject)]
 
     def condition(self, condition: Condition, subject: str) -> list[str]:
         match condition:
+            case Anything() if self.dialect.named:
+                return [f"entity({subject})"]
+            case Name((name,)):
+                return [] if subject == _value(name) else [f"{subject} = {_value(name)}"]
+            case Name(names):
+                return [f"member({subject}, [{', '.join(map(atom, names))}])"]
+            case Affected(direction, by, directly):
+                goals, cause = self.change(by)
+                return [*goals, _causing(cause, f"{direction}({subject})", directly)]
             case Anything(predicate) | Region(predicate):
                 return [f"{predicate}({subject})"]
             case Kind(names, loose):
-                predicate = "called" if self.dialect.loose and loose else "is_a"
+                predicate = "called" if self.dialect.loose and loose else self.dialect.kind
                 return _any([[f"{predicate}({subject}, {atom(name)})"] for name in names])
             case Color(names):
                 return _any([[f"color({subject}, {atom(name)})"] for name in names])
@@ -200,6 +266,10 @@ class _Writer:
                 return self.conditions(parts, subject)
             case Or(parts):
                 return _any([self.condition(part, subject) for part in parts])
+
+
+def _causing(cause: str, effect: str, directly: bool) -> str:
+    return f"{'directly' if directly else 'cause'}({cause}, {effect})"
 
 
 def _value(label: str) -> str:

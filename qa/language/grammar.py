@@ -1,38 +1,33 @@
 """How the meanings of neighbouring phrases can combine. The rules know no words, and give every reading that types."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from qa.language.forms import (
     NONE,
+    Affected,
     And,
     Anything,
-    Choose,
+    Change,
     Color,
     Condition,
-    Count,
+    Effects,
     Every,
     Extreme,
-    Identify,
     Kind,
     Link,
-    Locate,
+    Name,
     Not,
     Or,
     Outnumber,
     Quantity,
-    Question,
     Region,
     Relation,
     Room,
     Things,
-    Whether,
-    WhichRoom,
     is_about,
     own_conditions,
-    rewritten,
-    walk,
 )
 
 Results = Iterable[tuple[str, Any]]  # forms, each with the name of the predicate or variant that it adds
@@ -62,22 +57,23 @@ def rule(*signatures: str) -> Callable[[Callable[..., Results]], Callable[..., R
     return add
 
 
-def _is_bare(things: Things) -> bool:
+def is_bare(things: Things) -> bool:
     return len(things.conditions) == 1 and isinstance(things.conditions[0], Anything)
 
 
-def _is_asked(things: Things) -> bool:
+def is_asked(things: Things) -> bool:
     """Whether this is a bare "what"."""
     return things.conditions == (Anything("seen"),)
 
 
-def _has_noun(things: Things) -> bool:
+def has_noun(things: Things) -> bool:
     return any(
-        isinstance(c, Kind | Or) and not is_about(c, (Color, Region, Link)) for c in own_conditions(things.conditions)
+        isinstance(c, Kind | Name | Or) and not is_about(c, (Color, Region, Link))
+        for c in own_conditions(things.conditions)
     )
 
 
-def _condition(things: Things) -> Condition:
+def as_condition(things: Things) -> Condition:
     return things.conditions[0] if len(things.conditions) == 1 else And(things.conditions)
 
 
@@ -97,7 +93,7 @@ def restrict(things: Things, condition: Condition) -> Results:
 
 @rule("relation things -> condition")
 def link(relation: Relation | Or, anchor: Things) -> Results:
-    if _is_asked(anchor):
+    if is_asked(anchor):
         return
     if isinstance(relation, Or):
         yield "", Or(tuple(Link(part, (anchor,)) for part in relation.parts if part.predicate != "amid"))
@@ -109,7 +105,7 @@ def link(relation: Relation | Or, anchor: Things) -> Results:
 
 @rule("relation things -> asked_relation")
 def relation_to_what(relation: Relation | Or, anchor: Things) -> Results:
-    if _is_asked(anchor) and isinstance(relation, Relation) and relation.predicate != "amid":
+    if is_asked(anchor) and isinstance(relation, Relation) and relation.predicate != "amid":
         yield "", replace(relation, swapped=not relation.swapped)
 
 
@@ -129,7 +125,7 @@ def dangle(things: Things, relation: Relation | Or) -> Results:
 @rule("things relation -> condition")
 def strand(anchor: Things, relation: Relation | Or) -> Results:
     """ "What is the lamp on?" and "What does the table have on it?" """
-    if isinstance(relation, Relation) and relation.predicate != "amid" and not _is_asked(anchor):
+    if isinstance(relation, Relation) and relation.predicate != "amid" and not is_asked(anchor):
         yield "same", Link(relation, (anchor,))
         yield "swapped", Link(replace(relation, swapped=not relation.swapped), (anchor,))
 
@@ -138,7 +134,7 @@ def strand(anchor: Things, relation: Relation | Or) -> Results:
 def link_both(relation: Relation | Or, pair: tuple[Things, Things]) -> Results:
     if isinstance(relation, Relation) and relation.predicate != "amid":
         yield "", And(tuple(Link(relation, (anchor,)) for anchor in pair))
-    elif isinstance(relation, Relation) and not any(anchor.quantity for anchor in pair):
+    elif isinstance(relation, Relation) and len(pair) == 2 and not any(anchor.quantity for anchor in pair):
         yield "between", Link(relation, pair)
 
 
@@ -151,16 +147,16 @@ def in_room(relation: Relation | Or, room: Room) -> Results:
 @rule("room things -> things")
 def of_room(room: Room, things: Things) -> Results:
     """ "The kitchen sink." """
-    if _has_noun(things):
+    if has_noun(things):
         yield "", things.having(room)
 
 
 @rule("things things -> things")
 def equate(first: Things, second: Things) -> Results:
     """ "Is the thing on the table a lamp?" """
-    if _is_asked(first):
+    if is_asked(first):
         yield "what", second
-    elif not (_has_noun(first) and _has_noun(second)) and not second.quantity and not _is_bare(second):
+    elif not (has_noun(first) and has_noun(second)) and not second.quantity and not is_bare(second):
         yield "", first.having(*second.conditions)
 
 
@@ -168,10 +164,10 @@ def trace(relations: Iterable[Relation]) -> Callable[[Things, Things], Results]:
     """Two nouns with no relation between them but one that the parser supplies, with either as the head."""
 
     def combine(first: Things, second: Things) -> Results:
-        for relation in relations if not _is_asked(first) else ():
-            if _has_noun(second) or second.quantity:
+        for relation in relations if not is_asked(first) else ():
+            if has_noun(second) or second.quantity:
                 yield relation.name, first.having(Link(relation, (second,)))
-            if _has_noun(first) and not relation.swapped:
+            if has_noun(first) and not relation.swapped:
                 yield f"{relation.name} backwards", second.having(Link(relation, (first,)))
 
     return combine
@@ -193,14 +189,14 @@ def rank_all(extreme: Extreme) -> Results:
 
 @rule("superlative things -> superlative")
 def rank_by_distance(extreme: Extreme, anchor: Things) -> Results:
-    if extreme.measure == "depth" and _has_noun(anchor) and not anchor.quantity:
+    if extreme.measure == "depth" and has_noun(anchor) and not anchor.quantity:
         yield "", replace(extreme, measure="distance", anchors=(anchor,))
 
 
 @rule("things things -> things")
 def ranked_by_distance(things: Things, anchor: Things) -> Results:
     """ "The nearest chair to the door." """
-    if isinstance(extreme := _condition(things), Extreme):
+    if isinstance(extreme := as_condition(things), Extreme):
         for _, measured in rank_by_distance(extreme, anchor):
             yield "distance", replace(things, conditions=(measured,))
 
@@ -279,8 +275,8 @@ def none(_: None, things: Things) -> Results:
 
 @rule("not things -> condition")
 def other_than(_: None, things: Things) -> Results:
-    if not things.quantity and _has_noun(things):
-        yield "", Not(_condition(things))
+    if not things.quantity and has_noun(things):
+        yield "", Not(as_condition(things))
 
 
 @rule(*(f"and {part} -> and_{part}" for part in ("things", "condition", "statement")))
@@ -294,11 +290,25 @@ def pair(first: Things, second: Things) -> Results:
     yield "", (first, second)
 
 
+@rule("things pair -> pair")
+def lengthen_pair(first: Things, rest: tuple[Things, ...]) -> Results:
+    """ "Mice, voles and shrews." """
+    if is_about(as_condition(first), Name):
+        yield "", (first, *rest)
+
+
+@rule("things things -> things")
+def lengthen_names(first: Things, rest: Things) -> Results:
+    """ "Mice, voles or shrews." """
+    if isinstance(as_condition(rest), Or) and is_about(And((*first.conditions, *rest.conditions)), Name):
+        yield from (("list", either) for _, either in either_thing(first, rest))
+
+
 @rule("things or_things -> things", "things and_things -> things")
 def either_thing(first: Things, second: Things) -> Results:
     ranked = {isinstance(things.conditions[0], Extreme) for things in (first, second)}
-    if not (first.quantity or second.quantity) and _has_noun(first) and _has_noun(second) and len(ranked) == 1:
-        yield "", Things((_joined(Or, _condition(first), _condition(second)),), first.article)
+    if not (first.quantity or second.quantity) and has_noun(first) and has_noun(second) and len(ranked) == 1:
+        yield "", Things((_joined(Or, as_condition(first), as_condition(second)),), first.article)
 
 
 @rule("pair condition -> statement")
@@ -345,76 +355,43 @@ def state(part: Things | Room) -> Results:
     yield "", part
 
 
-# Whole questions
+# Changes
 
 
-def questions(category: str, form: Any, cues: frozenset[str]) -> Iterator[tuple[str, Question]]:
-    """What a whole sentence could ask. A word such as "many" or "colour" is never left without effect."""
-    for name, question in _questions(category, form, cues):
-        heeded = {name, "room", "list"} | ({"what"} if name != "whether" else set())
-        heeded |= {"nothing_but_count"} if name == "count" else set()
-        if cues - heeded:
-            parts = {type(part) for part in walk(question)}
-            heeded |= {"color"} if Color in parts else set()
-            heeded |= {"count"} if _compares_numbers(question) and name != "what" else set()
-            heeded |= {"where", "side"} if name == "choose" else set()
-        if cues <= heeded:
-            yield "choose" if name == "side" else name, question
+@rule("not direction -> direction")
+def not_that_way(_: None, direction: str | Not) -> Results:
+    if isinstance(direction, str):
+        yield "", Not(direction)
 
 
-def _compares_numbers(question: Question) -> bool:
-    return any(isinstance(part, Quantity | Outnumber) and part is not NONE for part in walk(question))
+@rule("direction things -> change", "things direction <- change")
+def change(direction: Any, things: Things) -> Results:
+    if not things.quantity and not any(is_about(c, Affected) for c in things.conditions):
+        yield "", Change(direction, things)
 
 
-def _questions(category: str, form: Any, cues: frozenset[str]) -> Iterator[tuple[str, Question]]:
-    if "room" in cues and (category == "nothing" or (category == "things" and _is_bare(form) and not form.quantity)):
-        yield "room", WhichRoom()
-    if category in ("things", "placed") and not form.quantity and "side" in cues:
-        sides = (Region("atLeft", "left"), Region("atRight", "right"))
-        yield "side", Choose(tuple((side.label, form.having(side)) for side in sides), "neither")
-    elif category == "placed" and not form.quantity and "where" in cues:
-        yield "where", Locate(form)
-    elif category == "things" and not form.quantity:
-        yield "what", Identify("class", form)
-        asked: dict[str, Question] = {
-            "color": Identify("color", form),
-            "count": Count(_counted(form)),
-            "where": Locate(form),
-        }
-        yield from ((cue, question) for cue, question in asked.items() if cue in cues)
-    elif category == "statement":
-        if not (isinstance(form, Things) and _is_asked(form)):
-            yield "whether", Whether(form)
-        yield from (("choose", choice) for choice in _choices(form))
-    elif category == "more_of_which" and isinstance(rivals := _condition(form[1]), Or) and len(rivals.parts) == 2:
-        first, second = (Things((part,)) for part in rivals.parts)
-        if labels := _labels(rivals.parts):
-            claims = Outnumber(form[0], first, second), Outnumber(form[0], second, first)
-            yield "choose", Choose(tuple(zip(labels, claims, strict=True)), "equal")
+@rule("if change -> premise", "change -> premise")
+def suppose(*parts: Any) -> Results:
+    if has_noun(parts[-1].things) and isinstance(parts[-1].direction, str):
+        yield "", parts[-1]
 
 
-def _counted(things: Things) -> Things:
-    return rewritten(things, lambda node: Anything() if isinstance(node, Anything) else node)
+@rule("premise change -> things", "change premise <- things")
+def follow(premise: Change, effect: Change) -> Results:
+    """ "Which animals would starve if the grass died?" """
+    if isinstance(effect.direction, Not):
+        yield "", effect.things.having(Not(Affected(effect.direction.part, premise)))
+    else:
+        yield "", effect.things.having(Affected(effect.direction, premise))
 
 
-def _choices(statement: Any) -> Iterator[Choose]:
-    """An either/or question: the statement with each side of its one "or", under the word that tells them apart."""
-    disjunctions = [node for node in walk(statement) if isinstance(node, Or)]
-    ranked = any(isinstance(inner, Or) for node in walk(statement) if isinstance(node, Extreme) for inner in walk(node))
-    if len(disjunctions) == 1 and not ranked and (labels := _labels(disjunctions[0].parts)):
-        sides = (_taking(side, statement) for side in disjunctions[0].parts)
-        yield Choose(tuple(zip(labels, sides, strict=True)), "neither")
+@rule("premise things -> outcome", "things premise <- outcome")
+def leave_open(premise: Change, things: Things) -> Results:
+    """ "If the frogs died, the raccoons would ..." """
+    if has_noun(things) and not things.quantity:
+        yield "", Effects(premise, things)
 
 
-def _taking(side: Any, statement: Any) -> Any:
-    return rewritten(statement, lambda node: side if isinstance(node, Or) else node)
-
-
-def _labels(sides: tuple[Any, ...]) -> tuple[str, ...] | None:
-    named = [
-        [n.label if isinstance(n, Relation | Region) else n.names[0]
-         for n in walk(side) if isinstance(n, Relation | Region | Kind | Color | Room)]
-        for side in sides
-    ]  # fmt: skip
-    labels = tuple(next((name for name in names if not all(name in other for other in named)), "") for names in named)
-    return labels if all(labels) and len(set(labels)) == len(labels) else None
+@rule("premise direction -> things", "direction premise <- things")
+def follow_unnamed(premise: Change, direction: Any) -> Results:
+    return follow(premise, Change(direction, Things((Anything("seen"),))))

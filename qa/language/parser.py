@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 
 from qa.language import grammar
 from qa.language.forms import Kind, Question, Relation, Things
-from qa.language.lexicon import Mention, Sentence
+from qa.language.lexicon import Lexicon, Mention, Sentence
+from qa.language.words import END
 
 BEAM = 6  # derivations of each category kept for each span
 DROP_COST = 3.0  # of ignoring a phrase that has a meaning, when nothing else gives a parse
@@ -33,7 +34,7 @@ class Derivation(NamedTuple):
 
 @dataclass(frozen=True)
 class Parse:
-    asks: str  # what, color, count, where, room, whether or choose
+    asks: str  # the kind of answer: what, color, count, whether, ...
     question: Question
     features: tuple[str, ...]
     score: float
@@ -43,12 +44,10 @@ class Parse:
 Cell = dict[str, list[Derivation]]
 
 
-def parse(
-    sentence: Sentence, traces: tuple[Relation, ...], weights: Mapping[str, float], beam: int = BEAM
-) -> list[Parse]:
+def parse(sentence: Sentence, lexicon: Lexicon, weights: Mapping[str, float], beam: int = BEAM) -> list[Parse]:
     """Readings of the sentence, best first. Only if none uses every meaningful phrase may some be dropped."""
-    parses = _Chart(sentence, traces, weights, beam, dropping=False).parses()
-    return parses or _Chart(sentence, traces, weights, max(beam // 2, 1), dropping=True).parses()
+    parses = _Chart(sentence, lexicon, weights, beam, dropping=False).parses()
+    return parses or _Chart(sentence, lexicon, weights, max(beam // 2, 1), dropping=True).parses()
 
 
 @cache
@@ -69,10 +68,10 @@ def _noun(form: Any) -> str:
 
 class _Chart:
     def __init__(
-        self, sentence: Sentence, traces: tuple[Relation, ...], weights: Mapping[str, float], beam: int, dropping: bool
+        self, sentence: Sentence, lexicon: Lexicon, weights: Mapping[str, float], beam: int, dropping: bool
     ) -> None:
-        self.sentence, self.words, self.weights = sentence, sentence.words, weights
-        self.rules, self.dropping = _rules(traces), dropping
+        self.sentence, self.words, self.weights = sentence, (*sentence.words, END), weights
+        self.rules, self.questions, self.dropping = _rules(lexicon.traces), lexicon.questions, dropping
         self.beam = max(2, min(beam, beam * 6 // max(len(sentence.mentions), 1)))  # narrower for long sentences
 
     def parses(self) -> list[Parse]:
@@ -181,7 +180,7 @@ class _Chart:
         clues = [*outline, *map(" ".join, pairwise(outline)), f"cues {sorted(self.sentence.cues)}"]
         by_kind: dict[str, tuple[tuple[str, ...], float]] = {}
         for d in derivations:
-            for asks, question in grammar.questions(d.category, d.form, self.sentence.cues):
+            for asks, question in self.questions(d.category, d.form, self.sentence.cues):
                 if asks not in by_kind:
                     shared = tuple(f"asks {asks}: {clue}" for clue in dict.fromkeys(clues))
                     by_kind[asks] = shared, self._score(shared)

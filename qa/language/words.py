@@ -22,14 +22,27 @@ def _tokenizer() -> Any:
 
 
 @cache
-def _english() -> frozenset[str]:
-    from spacy.lang.en.stop_words import STOP_WORDS
+def _table(name: str) -> Any:
     from spacy.util import load_language_data, registry
 
-    files = registry.lookups.get("en")
-    lemmas: Any
-    lemmas, inflected = (load_language_data(files[table]) for table in ("lemma_index", "lemma_lookup"))
-    return frozenset(inflected).union(STOP_WORDS, *lemmas.values())
+    return load_language_data(registry.lookups.get("en")[name])
+
+
+@cache
+def _english() -> frozenset[str]:
+    from spacy.lang.en.stop_words import STOP_WORDS
+
+    return frozenset(_table("lemma_lookup")).union(STOP_WORDS, *_table("lemma_index").values())
+
+
+@cache
+def parts_of_speech(word: str) -> frozenset[str]:
+    """Among noun, adj, verb and adv. An inflected form has none."""
+    return frozenset(part for part, lemmas in _table("lemma_index").items() if word in lemmas)
+
+
+def is_english(word: str) -> bool:
+    return word in _english()
 
 
 @lru_cache(maxsize=4096)

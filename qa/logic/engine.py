@@ -1,21 +1,23 @@
-"""The process's one SWI-Prolog. No other module touches pyswip."""
+"""Goals over worlds, as requests to Prolog."""
 
-import atexit
 import json
 import math
-import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from qa.logic import NO_PROLOG, PROLOG, terms
+import numpy as np
+
+from qa.logic import sessions, terms
 from qa.logic.terms import Part, Rules, atom, listed, string, use_draws, use_worlds
-from worlds.errors import InputError, MultiworldError, SetupError
+from worlds.errors import InputError, MultiworldError
 from worlds.sampling import Draws, Worlds
 from worlds.storage import StrPath, read_text
 
 TIME_LIMIT = 10.0  # seconds
+LOADING_TIME = 60.0
+MAX_GOAL = 100_000  # characters
 Method = Literal["at_once", "one_by_one"]
 Favoured = tuple[tuple[str, int], ...]  # goals, and how many times as much the worlds weigh where each holds
 
@@ -24,8 +26,28 @@ class GoalError(InputError):
     """A goal or rules file that Prolog cannot read or run."""
 
 
+class UndecidedError(GoalError):
+    """A goal makes a choice that the worlds have not made."""
+
+
 class TimeLimitError(MultiworldError, TimeoutError):
     """A goal that ran for too long."""
+
+
+@dataclass(frozen=True)
+class Program:
+    """What a goal can call, and for how long."""
+
+    domain: str | tuple[str, str] = "rooms"  # the name of one that ships, or a file and its text
+    rules: Rules = None
+    time_limit: float = TIME_LIMIT
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.time_limit, int | float) and 0 < self.time_limit < math.inf):
+            raise InputError(f"The time limit must be a positive number of seconds, not {self.time_limit}.")
+
+
+ROOMS = Program()
 
 
 @dataclass(frozen=True)
@@ -41,48 +63,64 @@ class Values:
     support: dict[Any, float]  # the same as `each`, with no worlds favoured
 
 
-_lock = threading.RLock()
-_loaded: Worlds | Draws | None = None
-
-
-def check_goal(goal: str, time_limit: float) -> None:
+def check_goal(goal: str) -> None:
     if not isinstance(goal, str) or not goal.strip(" \t\r\n."):
         raise GoalError("The goal is empty." if isinstance(goal, str) else "The goal must be text.")
-    if not 0 < time_limit < math.inf:
-        raise InputError(f"The time limit must be a positive number of seconds, not {time_limit}.")
+    if len(goal) > MAX_GOAL:
+        raise GoalError(f"The goal has {len(goal):,} characters; the limit is {MAX_GOAL:,}.")
 
 
 def read_rules(path: StrPath | None) -> Rules:
     return None if path is None else (str(Path(path).absolute()), read_text(path))
 
 
-def solve(
-    worlds: Worlds,
-    goal: str,
-    *,
-    rules: StrPath | None = None,
-    time_limit: float = TIME_LIMIT,
-    method: Method = "at_once",
-) -> list[Solution]:
+def solve(worlds: Worlds, goal: str, program: Program = ROOMS, method: Method = "at_once") -> list[Solution]:
     """Each solution of a goal with its probability, likeliest first."""
-    check_goal(goal, time_limit)
-    with _lock:
-        _use(worlds)
-        module = _goal_module(read_rules(rules))
-        names, rows = _request(f"query({module},{string(goal)},{method},{time_limit:f})", "Cannot run the goal")
+    check_goal(goal)
+    names, rows = request(worlds, program, "query", string(goal), method)
     solutions = [Solution(dict(zip(names, values, strict=True)), probability) for values, probability in rows]
     return sorted(solutions, key=lambda solution: -solution.probability)
 
 
-def values(worlds: Worlds, variable: str, goal: str, favoured: Favoured = ()) -> Values:
+def values(worlds: Worlds, variable: str, goal: str, favoured: Favoured = (), program: Program = ROOMS) -> Values:
     """The values of one of a goal's variables. A list comes back as a tuple."""
     text, claims = string(f"{variable}-({goal})"), listed(f"{string(claim)}-{factor}" for claim, factor in favoured)
-    with _lock:
-        _use(worlds)
-        rows, some = _request(
-            f"values({_goal_module(None)},{text},{claims},{TIME_LIMIT})", "Cannot answer the question"
-        )
+    rows, some = request(worlds, program, "values", text, claims, failure="Cannot answer the question")
     return Values(_each(rows), some, _each(rows, column=2))
+
+
+def outcomes(worlds: Worlds, variable: str, goal: str, program: Program, most: int = 10**6) -> dict[Any, np.ndarray]:
+    """In which worlds a variable has each of its `most` likeliest values, as `terms.term` takes them.
+
+    None stands for all its other values. A goal that lacks the variable has the value "true".
+    """
+    rows, rest = request(worlds, program, "outcomes", string(goal), atom(variable), str(most))
+    rows += [[None, rest]] * (rest != "0")
+    return {as_data(value): _bits(mask, len(worlds)) for value, mask in rows}
+
+
+def holds(worlds: Worlds, goal: str, program: Program) -> np.ndarray:
+    return outcomes(worlds, "", goal, program).get("true", np.zeros(len(worlds), bool))
+
+
+def as_data(value: Any) -> Any:
+    return tuple(map(as_data, value)) if isinstance(value, list) else value
+
+
+def _bits(mask: str, count: int) -> np.ndarray:
+    packed = np.frombuffer(int(mask, 16).to_bytes((count + 7) // 8, "little"), np.uint8)
+    return np.unpackbits(packed, count=count, bitorder="little").view(bool)
+
+
+def next_choices(worlds: Worlds, goal: str, program: Program, paths: Sequence[Sequence[int]]) -> list[Any]:
+    """After each path: "solved", "failed", or a choice's name with the (value, prior, features) of its options."""
+    method = "one_by_one" if len(worlds) == 1 else "at_once"
+    return request(worlds, program, "next_choices", string(goal), method, json.dumps(paths))
+
+
+def defines(program: Program, predicate: str) -> bool:
+    with sessions.current().lock:
+        return _request(f"defines({_modules(program)[1]},{predicate})", "Cannot read the domain") == "yes"
 
 
 @dataclass(frozen=True)
@@ -91,8 +129,7 @@ class Scan:
 
     goal: str
     variable: str
-    rules: Rules
-    time_limit: float
+    program: Program
     draws: Draws
     parts: tuple[Part, ...]
     scenes: list[str]
@@ -101,16 +138,12 @@ class Scan:
 def scan(job: Scan) -> tuple[list[Part], list[dict[Any, float]]]:
     """The parts that are still needed; or, if none are, the variable's values in each scene."""
     parts, scenes = listed(listed(map(atom, part)) for part in job.parts), listed(f"[{scene}]" for scene in job.scenes)
-    with _lock:
-        _use(job.draws)
-        goal = f"{_goal_module(job.rules)},{string(job.goal)},{atom(job.variable)}"
-        request = f"scan({goal},{parts},{scenes},{job.time_limit:f})"
-        status, result = _request(request, "Cannot run the goal")
+    status, result = request(job.draws, job.program, "scan", string(job.goal), atom(job.variable), parts, scenes)
     return (list(map(tuple, result)), []) if status == "wanted" else ([], list(map(_each, result)))
 
 
 def _each(rows: list[list[Any]], column: int = 1) -> dict[Any, float]:
-    return {tuple(row[0]) if isinstance(row[0], list) else row[0]: row[column] for row in rows}
+    return {as_data(row[0]): row[column] for row in rows}
 
 
 def taxonomy() -> tuple[list[list[str]], list[list[str]]]:
@@ -118,39 +151,41 @@ def taxonomy() -> tuple[list[list[str]], list[list[str]]]:
     return tuple(_request("taxonomy", "Cannot read the kinds"))
 
 
-def _use(worlds: Worlds | Draws) -> None:
-    global _loaded
-    if worlds != _loaded:
-        _loaded = None
-        _request(use_worlds(worlds) if isinstance(worlds, Worlds) else use_draws(worlds), "Cannot load the scene")
-        _loaded = worlds
+def request(
+    worlds: Worlds | Draws, program: Program, name: str, *arguments: str, failure: str = "Cannot run the goal"
+) -> Any:
+    """One of the requests in bridge.pl that take a module first and a time limit last."""
+    with (session := sessions.current()).lock:
+        domain, module = _modules(program)
+        if session.loaded != (worlds, domain):
+            session.loaded = None
+            loading = use_worlds(worlds, domain) if isinstance(worlds, Worlds) else use_draws(worlds)
+            _request(loading, "Cannot load the facts")
+            session.loaded = worlds, domain
+        text = f"{name}({module},{','.join(arguments)},{program.time_limit:f})"
+        return _request(text, failure, program.time_limit)
 
 
-@lru_cache(maxsize=64)
-def _goal_module(rules: Rules) -> str:
-    """The module of a rules file, loaded again whenever its text has changed."""
-    return _request(
-        f"goal_module({terms.rules(rules)},{TIME_LIMIT})", f"Cannot load {rules[0] if rules else 'the rules'}"
-    )
+def _modules(program: Program) -> tuple[str, str]:
+    """Of the domain and of the rules. A file is loaded again whenever its text has changed."""
+    known = sessions.current().modules
+
+    def loaded(call: str, given: Rules | str) -> str:
+        if (call, given) not in known:
+            failure = f"Cannot load {given[0] if isinstance(given, tuple) else 'the rules'}"
+            known[call, given] = _request(f"{call}{terms.source(given)},{TIME_LIMIT})", failure)
+        return known[call, given]
+
+    domain = loaded("domain_module(", program.domain)
+    return domain, loaded(f"goal_module({domain},", program.rules)
 
 
-def _request(request: str, failure: str) -> Any:
-    with _lock:
-        (reply,) = _prolog().query(f"bridge:reply({request},Json)", maxresult=1)
-    status, result = json.loads(reply["Json"], strict=False)
+def _request(text: str, failure: str, seconds: float = LOADING_TIME) -> Any:
+    with (session := sessions.current()).lock:
+        status, result = json.loads(session.reply(text, seconds), strict=False)
     if status == "timeout":
         raise TimeLimitError(f"{failure}: it was stopped at the time limit of {result:g} s.")
-    if status == "error":
-        raise GoalError(f"{failure}: {result.rstrip('.')}{'' if result.endswith('?') else '.'}")
+    if status != "ok":
+        error = UndecidedError if status == "undecided" else GoalError
+        raise error(f"{failure}: {result.rstrip('.')}{'' if result.endswith('?') else '.'}")
     return result
-
-
-@cache
-def _prolog() -> Any:
-    try:
-        from pyswip import Prolog, core
-    except Exception as error:  # pyswip's own error class cannot be imported either
-        raise SetupError(NO_PROLOG) from error
-    atexit.unregister(core.cleanupProlog)  # it waits for the threads that ever asked a question
-    list(Prolog.query(f"set_prolog_flag(stack_limit,536870912),use_module({atom(str(PROLOG / 'bridge'))},[])"))
-    return Prolog

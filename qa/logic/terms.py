@@ -4,15 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import Any, cast
 
 import numpy as np
 
-from worlds.sampling import Draws, Worlds, ranged_facts
+from worlds.facts import Facts
+from worlds.foodweb import FoodWeb
+from worlds.records import Situation
+from worlds.sampling import Draws, Worlds, arrow_name, is_sure, meanings, ranged_facts
 from worlds.scene import Scene, Span
 
 Rules = tuple[str, str] | None  # the name of a file, and its text
 Part = tuple[str, ...]  # of a scene: ("geometry",), an attribute, or an attribute and a value
 
+LIST = "[]"
 CHUNK = 4096  # bits; Prolog reads a number in time quadratic in its length
 WEIGHT_BITS = 60
 _PLAIN = re.compile(r"[a-z][a-zA-Z0-9_]*")
@@ -37,16 +42,49 @@ def listed(terms: Iterable[str]) -> str:
     return f"[{','.join(terms)}]"
 
 
-def use_worlds(worlds: Worlds) -> str:
-    """The goal that loads these worlds."""
+def term(data: Any) -> str:
+    """Text is an atom. A tuple is a compound with its name first, or a list if that name is LIST."""
+    if isinstance(data, tuple):
+        arguments = [term(argument) for argument in data[1:]]
+        return listed(arguments) if data[0] == LIST else atom(data[0]) + f"({','.join(arguments)})" * bool(arguments)
+    return atom(data) if isinstance(data, str) else str(data) if isinstance(data, int) else _number(data)
+
+
+def use_worlds(worlds: Worlds, domain: str) -> str:
+    """The goal that loads these worlds. `domain` is the module that takes plain facts."""
     variables = (
-        f"{listed(_fact(attribute, subject, outcome) for outcome in outcomes)}-{_planes(choices, len(outcomes))}"
+        f"{listed(fact(attribute, subject, outcome) for outcome in outcomes)}-{_planes(choices, len(outcomes))}"
         for attribute, subject, outcomes, choices in worlds.attributes()
     )
     relative = worlds.weights / worlds.weights.max()
     top = 1 if relative.min() == 1 else 2**WEIGHT_BITS
     weights = np.maximum(relative * top, 1).astype(np.uint64)
-    return f"use_worlds([scene:{listed(_geometry(worlds.scene))}],{listed(variables)},{_planes(weights, top)})"
+    certain = [_certain(worlds.situation, domain), *["choices:[searched]"] * worlds.searched]
+    return f"use_worlds({listed(certain)},{listed(variables)},{_planes(weights, top)})"
+
+
+@lru_cache(maxsize=8)
+def _certain(situation: Situation, domain: str) -> str:
+    if isinstance(situation, Scene):
+        return f"scene:{listed(_geometry(situation))}"
+    if isinstance(situation, FoodWeb):
+        return f"foodwebs:{listed(map(term, _web_facts(situation)))}"
+    return f"{domain}:{listed(map(term, cast(Facts, situation).facts))}"
+
+
+def _web_facts(web: FoodWeb) -> Iterator[tuple]:
+    for organism in web.organisms:
+        yield "entity", organism.id
+        if box := organism.box:
+            yield "place", organism.id, (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+    for number, arrow in enumerate(web.arrows):
+        if is_sure(arrow):
+            yield "sure", arrow[0].eater, arrow[0].eaten
+            continue
+        doubt = meanings(arrow, name := arrow_name(number))
+        outcomes = (outcome or "none" for outcome in doubt.outcomes)
+        yield "arrow", name, (LIST, *outcomes), (LIST, *doubt.probabilities.tolist())
+        yield from (("candidate", *outcome[1:], name) for outcome in doubt.outcomes if outcome)
 
 
 def use_draws(draws: Draws) -> str:
@@ -57,28 +95,29 @@ def use_draws(draws: Draws) -> str:
 def scene_parts(scene: Scene) -> dict[tuple[str, str], str]:
     """A scene as scanning.pl takes it, by attribute and value. Any of the texts may be joined with commas."""
     parts = defaultdict(list, {("geometry", ""): [f"geometry({listed(_geometry(scene))})"]})
-    for order, fact in enumerate(ranged_facts(scene)):
-        ranges = listed(f"{variable}-{low:.5f}-{high:.5f}" for variable, low, high in fact.ranges)
-        term = _fact(fact.attribute, fact.subject, fact.value)
-        parts[fact.attribute, fact.value].append(f"fact({order},{term},{int(fact.in_best_world)},{ranges})")
+    for order, each in enumerate(ranged_facts(scene)):
+        ranges = listed(f"{variable}-{low:.5f}-{high:.5f}" for variable, low, high in each.ranges)
+        text = fact(each.attribute, each.subject, each.value)
+        parts[each.attribute, each.value].append(f"fact({order},{text},{int(each.in_best_world)},{ranges})")
     return {part: ",".join(texts) for part, texts in parts.items()}
 
 
-def rules(given: Rules) -> str:
-    return "-".join(map(string, given)) if given else "none"
+def source(given: Rules | str) -> str:
+    """A file with its text, or the name of a domain that ships."""
+    return "-".join(map(string, given)) if isinstance(given, tuple) else given or "none"
 
 
 def facts_of(world: Worlds) -> str:
     """The list of the facts that hold in a single world."""
     return listed(
-        _fact(attribute, subject, outcomes[choice])
+        fact(attribute, subject, outcomes[choice])
         for attribute, subject, outcomes, (choice,) in world.attributes()
         if choice < len(outcomes)
     )
 
 
-def _fact(attribute: str, subject: str, outcome: str) -> str:
-    return f"{attribute}({atom(subject)},{atom(outcome)})" if subject else f"{attribute}({atom(outcome)})"
+def fact(attribute: str, subject: Any, outcome: Any) -> str:
+    return f"room({atom(outcome)})" if attribute == "room" else f"{attribute}({term(subject)},{term(outcome)})"
 
 
 def _planes(values: np.ndarray, largest: int) -> str:

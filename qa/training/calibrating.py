@@ -6,11 +6,11 @@ from functools import partial
 
 from sklearn.linear_model import LogisticRegression
 
-from qa.answering.answer import reader_for, worked_out
 from qa.answering.model import Model
+from qa.answering.rooms import reader_for, worked_out
+from qa.answering.setting import Setting
 from qa.parallel import in_parallel
 from qa.training.grounding import Lesson
-from worlds.sampling import DEFAULT_WORLDS
 
 GENERATED_WEIGHT = 0.2  # beside a question that a person asked
 
@@ -18,7 +18,7 @@ Trial = tuple[str, list[float], bool, float]  # what is asked for, the evidence,
 
 
 def _trials(lesson: Lesson, model: Model) -> list[Trial]:
-    reader, lexicon = reader_for(lesson.scene, DEFAULT_WORLDS, 0, False)
+    reader, lexicon = reader_for(Setting(lesson.scene).worlds, False)
     return [
         (
             working.asks,

@@ -1,5 +1,6 @@
 """`mwqa train`: goes on from a model with the user's own photos or scenes, and questions with their answers."""
 
+import math
 import sys
 from hashlib import sha256
 from pathlib import Path
@@ -7,7 +8,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from qa.answering.model import Model, open_model
-from qa.language.lexicon import lexicon_for
+from qa.domains import ROOMS, open_domain
+from qa.language.rooms import lexicon_for
+from qa.training import programs
 from qa.training.daquar import Pair
 from qa.training.grounding import Example, Lesson, Search
 from qa.training.induction import with_new_phrases
@@ -25,18 +28,30 @@ REHEARSED_ROOMS = 24  # generated, so that what the model could do before is not
 
 
 def train(
-    pairs: StrPath, output: StrPath, *, images: StrPath | None = None, start: StrPath | None = None, epochs: int = 10
+    pairs: StrPath,
+    output: StrPath,
+    *,
+    images: StrPath | None = None,
+    start: StrPath | None = None,
+    epochs: int = 10,
+    domain: StrPath = ROOMS.name,
 ) -> Model:
     """Write a model to `output`. Run again after an interruption, it goes on from the last finished round."""
     if epochs < 1:
         raise InputError(f"Training needs at least one epoch, not {epochs}.")
-    model, output = open_model(start), Path(output)
+    model, output = open_model(start, chosen := open_domain(domain)), Path(output)
     asked = by_image(read_pairs(Path(pairs)))
     paths = {name: find_image(name, Path(images or Path(pairs).parent)) for name in asked}
     with replacing(probe := output.with_name(f"{output.name}.probe")) as scratch:  # fail now, not after training
         scratch.touch()
     probe.unlink()
-    lessons = [_lesson(perceive(paths[name]), found) for name, found in tqdm(asked.items(), "Perceiving")]
+    seen = [(perceive(paths[name], domain=domain), found) for name, found in tqdm(asked.items(), "Perceiving")]
+    if chosen != ROOMS:
+        cases = [programs.Case(each, pair.question, pair.written_answer) for each, found in seen for pair in found]
+        plan = programs.Plan(rounds=math.ceil(epochs / EPOCHS_PER_ROUND))
+        (model := programs.train(chosen, cases, start=model, plan=plan)).save(output)
+        return model
+    lessons = [_lesson(scene, found) for scene, found in seen]
 
     rounds = [min(EPOCHS_PER_ROUND, epochs - done) for done in range(0, epochs, EPOCHS_PER_ROUND)]
     digest = sha256(repr((rounds, model.parser, model.taught)).encode())

@@ -7,8 +7,8 @@ from qa.answering.features import wording
 from qa.answering.inference import text, with_guesses
 from qa.answering.model import Model
 from qa.answering.readings import Reader, Reading
-from qa.language.lexicon import lexicon_for
 from qa.language.parser import Parse, parse
+from qa.language.rooms import lexicon_for
 from worlds.sampling import possible_worlds
 from worlds.scene import Scene
 
@@ -68,7 +68,7 @@ def ground(lesson: Lesson, model: Model, search: Search) -> list[Grounded]:
     grounded = []
     for example in lesson.examples:
         sentence = lexicon.read(example.question, model.taught)
-        parses = parse(sentence, lexicon.traces, model.parser, search.beam)
+        parses = parse(sentence, lexicon, model.parser, search.beam)
         fitting = [p for p in parses if _could_give(p.asks, example.answer, colors)]
         rivals = [p for p in parses if not _could_give(p.asks, example.answer, colors)]
         readings = [reader.reading(p) for p in _varied(fitting, search.parses)]

@@ -8,9 +8,10 @@ from itertools import groupby
 import numpy as np
 from tqdm import tqdm
 
-from qa.answering.answer import reader_for, worked_out
 from qa.answering.model import Model
-from qa.language.lexicon import lexicon_for
+from qa.answering.rooms import reader_for, worked_out
+from qa.answering.setting import Setting
+from qa.language.rooms import lexicon_for
 from qa.training.grounding import WORLDS, Example, Lesson
 from worlds.scene import Scene
 
@@ -50,7 +51,7 @@ def _best_meaning(phrase: str, uses: list[Use], model: Model) -> str | None:
     meanings = ["", *STAND_INS, *(name.replace("_", " ").lower() for name in sorted(names))]
     fits = np.zeros(len(meanings))
     for scene, example in uses:
-        reader, lexicon = reader_for(scene, WORLDS, 0, model.paper)
+        reader, lexicon = reader_for(Setting(scene, count=WORLDS).worlds, model.paper)
         for number, meaning in enumerate(meanings):
             answer = worked_out(
                 example.question, reader, lexicon, replace(model, taught=model.taught | {phrase: meaning})

@@ -1,7 +1,5 @@
 """Reads a user's question-answer pairs: CSV, JSON Lines or DAQUAR text."""
 
-import csv
-import io
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,10 +10,11 @@ from qa.training import daquar
 from qa.training.daquar import Pair
 from worlds.errors import InputError
 from worlds.storage import read_text
+from worlds.tables import read_table
 
 COLUMNS = ("image", "question", "answer")
-SYNONYMS = {"photo": "image", "scene": "image"}
-ENDINGS = ("", ".jpg", ".jpeg", ".png", ".json")
+HEADINGS = {column: column for column in COLUMNS} | dict.fromkeys(("photo", "scene", "diagram"), "image")
+ENDINGS = ("", ".jpg", ".jpeg", ".png", ".json", ".csv")
 
 
 def read_pairs(path: Path) -> list[Pair]:
@@ -30,17 +29,10 @@ def read_pairs(path: Path) -> list[Pair]:
 
 
 def _csv_rows(path: Path) -> Iterator[tuple[int, Any]]:
-    text = read_text(path).lstrip()
-    header = text.partition("\n")[0]
-    rows = csv.DictReader(io.StringIO(text, newline=""), delimiter=max(",;\t", key=header.count), skipinitialspace=True)
-    try:
-        for row in rows:
-            if any(row.pop(None, ())):
-                raise InputError(f"{path}, line {rows.line_num}: too many fields. Put quotes around text with commas.")
-            if any(value and value.strip() for value in row.values()):
-                yield rows.line_num, row
-    except csv.Error as error:
-        raise InputError(f"{path}, line {rows.line_num}: {error}.") from None
+    table = read_table(read_text(path), str(path), HEADINGS, lambda columns: len(columns) > 1)
+    if table.rows and not table.columns:
+        raise InputError(f"{path} has no header. The columns are {', '.join(COLUMNS)}.")
+    return table.records()
 
 
 def _json_rows(path: Path) -> Iterator[tuple[int, Any]]:
@@ -54,7 +46,7 @@ def _json_rows(path: Path) -> Iterator[tuple[int, Any]]:
 def _pair(row: Any, place: str) -> Pair:
     if not isinstance(row, dict):
         raise InputError(f"{place}: expected an object with {', '.join(COLUMNS)}.")
-    named = {SYNONYMS.get(key.strip().lower(), key.strip().lower()): _text(value) for key, value in row.items()}
+    named = {HEADINGS.get(key.strip().lower()): _text(value) for key, value in row.items()}
     if missing := [column for column in COLUMNS if not named.get(column)]:
         raise InputError(f"{place} has no {missing[0]}. The columns are {', '.join(COLUMNS)}.")
     try:

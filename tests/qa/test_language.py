@@ -11,14 +11,14 @@ from qa import query
 from qa.generation import questions
 from qa.generation.families import Asker
 from qa.language.goals import Dialect, question_goal
-from qa.language.lexicon import base_lexicon
 from qa.language.parser import parse
 from qa.language.patterns import expansions, plural, sample
+from qa.language.rooms import base_lexicon
 from tests.helpers import EXAMPLE
 
 
 def parses(question, weights=None):
-    return parse(base_lexicon().read(question), base_lexicon().traces, weights or {}, beam=20)
+    return parse(base_lexicon().read(question), base_lexicon(), weights or {}, beam=20)
 
 
 def goals(question, weights=None, **dialect):

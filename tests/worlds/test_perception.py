@@ -3,8 +3,11 @@ import shutil
 import huggingface_hub
 import numpy as np
 import pytest
+import skimage.data
 from PIL import Image
+from pillow_heif import register_heif_opener
 
+from qa import ask
 from qa.evaluation.perception import perception_scores
 from tests.helpers import needs_data
 from worlds.errors import SetupError
@@ -72,6 +75,8 @@ def test_an_unreachable_hub_gives_one_line(monkeypatch):
 
 
 def test_a_photo_is_perceived_once_under_any_name(tmp_path, monkeypatch):
+    monkeypatch.setattr(segmenter, "is_drawing", lambda _: False)
+    monkeypatch.setattr(segmenter, "is_familiar", lambda _: True)
     Image.effect_mandelbrot((90, 160), (-2, -1, 1, 1), 20).save(tmp_path / "first.png")
     first = perceive(tmp_path / "first.png")
     assert first.grid[0] > first.grid[1]
@@ -93,3 +98,46 @@ def test_given_depth_and_intrinsics_set_the_boxes():
     wide = perceive(frame.photo, depth=frame.depth(), intrinsics=(260, 520, 320, 240)).segments[0].box
     assert far.z == pytest.approx(2 * np.array(near.z), abs=0.01)
     assert np.ptp(wide.x) == pytest.approx(2 * np.ptp(near.x), rel=0.1)
+
+
+@pytest.mark.parametrize("name", ["rocket", "chelsea", "page", "grass"])
+def test_what_is_no_room_is_not_furnished(name):
+    picture = getattr(skimage.data, name)()
+    assert perceive(picture, domain="rooms").segments == ()
+    answer = ask(picture, "Is there a chair?")
+    assert answer.status == "not_seen"
+    assert "not of a room" in answer.reason
+
+
+def test_a_blank_page_needs_no_backbone(monkeypatch):
+    monkeypatch.setattr(segmenter, "backbone_tokens", None)
+    assert perceive(Image.new("RGB", (300, 400), "white"), domain="rooms").unfamiliar
+
+
+def _with_orientation(image):
+    (exif := Image.Exif())[0x0112] = 6
+    return image.transpose(Image.Transpose.ROTATE_90), {"exif": exif, "quality": 95}
+
+
+TWINS = {
+    "phone.jpg": _with_orientation,
+    "phone.heic": _with_orientation,
+    'it\'s "à" $photo.webp': lambda image: (image, {"quality": 95}),
+    "alpha.png": lambda image: (image.convert("RGBA"), {}),
+    "palette.png": lambda image: (image.quantize(), {}),
+    "grey.jpg": lambda image: (image.convert("L"), {"quality": 95}),
+    "cmyk.jpg": lambda image: (image.convert("CMYK"), {"quality": 95}),
+    "deep.png": lambda image: (Image.fromarray(np.asarray(image.convert("L")).astype(np.uint16) * 257), {}),
+    "large.jpg": lambda image: (image.resize((4000, 3000)), {}),
+}
+
+
+@needs_data
+@pytest.mark.parametrize("name", TWINS)
+def test_files_as_people_have_them_answer_as_their_plain_twin(tmp_path, name):
+    register_heif_opener()
+    plain = next(frame.photo for frame in nyu.frames("train") if frame.room == "bedroom" and frame.held_out)
+    image, options = TWINS[name](Image.open(plain))
+    image.save(tmp_path / name, **options)
+    for question in ("Which room is this?", "What is the largest object?", "Which side is the bed on?"):
+        assert ask(tmp_path / name, question).value == ask(plain, question).value is not None

@@ -8,6 +8,7 @@ from PIL import Image
 from tests.helpers import scene, segment
 from worlds import cache, photos
 from worlds.errors import InputError
+from worlds.scene import Scene
 from worlds.sources import perceive
 
 PIXELS = np.random.default_rng(0).integers(256, size=(32, 48, 3), dtype=np.uint8)
@@ -79,7 +80,7 @@ def test_the_cache_remembers_heals_and_stays_bounded(tmp_path, monkeypatch):
     made = []
 
     def fetch(digest):
-        return cache.cached_scene(digest, lambda: made.append(digest) or scene(segment("s1", "a")))
+        return cache.cached(Scene, digest, lambda: made.append(digest) or scene(segment("s1", "a")))
 
     assert fetch("a") == fetch("a")
     (tmp_path / "scenes" / "a.json").write_text("{broken")

@@ -1,9 +1,7 @@
 """Runs the backbone and the dense head through ONNX Runtime."""
 
-import os
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -13,6 +11,7 @@ from scipy.special import expit
 
 from worlds.perception import WEIGHTS, backbone
 from worlds.perception.geometry import cell_centres
+from worlds.runtime import session
 
 
 @dataclass(frozen=True)
@@ -45,25 +44,15 @@ def dense_outputs(photo: Image.Image, tokens: np.ndarray) -> Dense:
     return Dense(last_layer[0], patches, expit(edges[0]), np.exp(log_depth[0]), down[0])
 
 
-def _session(graph: Path, weights: dict[str, onnxruntime.OrtValue]) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)  # set for worker processes
-    options.log_severity_level = 3
-    options.add_session_config_entry("session.force_spinning_stop", "1")  # leave the cores to what comes next
-    if weights:
-        options.add_external_initializers(list(weights), list(weights.values()))
-    return onnxruntime.InferenceSession(graph.read_bytes(), options, ["CPUExecutionProvider"])
-
-
 @cache
 def _backbone() -> tuple[onnxruntime.InferenceSession, dict[str, onnxruntime.OrtValue]]:
     """The session, and the weights that must outlive it."""
     arrays = load_file(backbone.weights_file())
     del arrays["embeddings.mask_token"]
     weights = {name: onnxruntime.OrtValue.ortvalue_from_numpy(array) for name, array in arrays.items()}
-    return _session(WEIGHTS / "backbone.onnx", weights), weights
+    return session(WEIGHTS / "backbone.onnx", weights), weights
 
 
 @cache
 def _head() -> onnxruntime.InferenceSession:
-    return _session(WEIGHTS / "dense.onnx", {})
+    return session(WEIGHTS / "dense.onnx")

@@ -12,6 +12,7 @@ from scipy.special import softmax
 
 from worlds.perception import WEIGHTS
 from worlds.perception.colors import color_features, color_posteriors
+from worlds.perception.familiarity import is_drawing, is_familiar
 from worlds.perception.geometry import Camera, level_points
 from worlds.perception.grouping import candidate_pairs, grouped
 from worlds.perception.naming import appearance, hidden_layer, naming_logits, room_features
@@ -102,6 +103,8 @@ def shipped() -> Segmenter:
 
 
 def segment(photo: Image.Image, depth: np.ndarray | None = None, camera: Camera | None = None) -> Scene:
-    """Perceive an RGB photo. `depth` is in metres."""
-    dense = dense_outputs(photo, backbone_tokens(photo))
+    """Perceive an RGB photo. `depth` is in metres. What is no room is not furnished."""
+    if is_drawing(photo) or not is_familiar(tokens := backbone_tokens(photo)):
+        return Scene(segments=(), unfamiliar=True)
+    dense = dense_outputs(photo, tokens)
     return shipped().scene(photo, dense, shipped().regions(dense, camera or Camera.usual(photo.size), depth))

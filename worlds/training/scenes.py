@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from worlds.perception import fingerprint
+from worlds.cache import fingerprint
 from worlds.perception.colors import color_features, color_posteriors
 from worlds.perception.networks import dense_outputs
 from worlds.perception.segmenter import Segmenter
@@ -28,7 +28,7 @@ def _without_fold(fold: int) -> Segmenter:
 
 
 def _kept(name: str, make: Callable[[], Scene]) -> Scene:
-    path = cache_folder("training") / "scenes" / fingerprint() / f"{name}.json"
+    path = cache_folder("training") / "scenes" / fingerprint("perception") / f"{name}.json"
     if not path.exists():
         make().save(path)
     return Scene.load(path)

@@ -1,0 +1,107 @@
+"""The answers that a question's readings give in a domain of entities, for answering and for training alike."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from qa.answering.options import Offer, held, offers_of
+from qa.answering.setting import Run
+from qa.language.entities import EntityLexicon
+from qa.language.forms import Affected, Change, Extreme, Kind, Name, Question, Relation, Which, walk
+from qa.language.goals import ANSWER, members_goal, question_goal
+from qa.language.lexicon import Sentence
+from qa.language.parser import Parse
+from qa.logic import engine
+from qa.logic.engine import Program
+from qa.logic.terms import LIST, atom, listed, term
+
+MOST_ANSWERS = 40
+SLIP = 0.02  # how much an option weighs in the worlds where it is wrong, since questions and diagrams have errors
+NOTHING = "nothing"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    parse: Parse
+    run: Run
+    answer: str | None  # None stands for all that are too unlikely to list
+    values: tuple[Any, ...]  # what the answer is made of
+    shares: np.ndarray  # of each execution, in which it is the answer
+    hints: dict[str, float]
+
+
+def text(value: Any) -> str:
+    if not isinstance(value, tuple):
+        return str(value)
+    if value[0] == LIST:
+        return ", ".join(map(text, value[1:])) or NOTHING
+    return f"{value[0]} in {', '.join(map(text, value[1:]))}"
+
+
+def candidates(
+    sentence: Sentence, parses: Sequence[Parse], options: Sequence[str] | None, lexicon: EntityLexicon,
+    program: Program, run_for: Callable[[str], Run],
+) -> Iterator[Candidate]:  # fmt: skip
+    hinted = engine.defines(program, "hint/3")
+    rows: list[tuple[str | None, tuple[Any, ...], np.ndarray, dict[str, float]]]
+    for parse in parses:
+        if options is None:
+            run = run_for(goal := question_goal(parse.question, lexicon.dialect))
+            found = engine.outcomes(run.worlds, ANSWER, goal, program, MOST_ANSWERS)
+            rows = [(v if v is None else text(v), (v,), run.shares(holds), {}) for v, holds in found.items()]
+        else:
+            offers = offers_of(options, parse.asks, lexicon)
+            parse = replace(parse, question=_among(parse.question, offers))
+            run = run_for(goal := members_goal(parse.question, lexicon.dialect))
+            found = engine.outcomes(run.worlds, ANSWER, goal, program)
+            rows = [
+                (offer.text, values, run.shares(holds) + SLIP, {f"option {offer.kind}": 1.0})
+                for offer, values, holds in held(offers, found, len(run.worlds))
+            ]
+        about = dict.fromkeys(value for row in rows for value in row[1] if value is not None)
+        hints = _hints(run, list(about), parse.question, program) if hinted and about else {}
+        contexts = [parse.asks, *(f"{parse.asks} {context}" for context in _contexts(sentence, parse.question))]
+        for answer, values, shares, own in rows:
+            for value in values:
+                for hint, chance in hints.get(value, {}).items():
+                    for name in (f"hint {context}: {hint}" for context in contexts):
+                        own[name] = own.get(name, 0) + chance / len(values)
+            yield Candidate(parse, run, answer, values, shares, own)
+
+
+def _among(question: Question, offers: Sequence[Offer]) -> Question:
+    """ "Which of these is highest?" ranks the options alone."""
+    names = tuple(dict.fromkeys(name for offer in offers for part in offer.parts for name in part))
+    if not (isinstance(question, Which) and names and isinstance(extreme := question.things.conditions[0], Extreme)):
+        return question
+    ranked = replace(extreme, among=(Name(names), *extreme.among))
+    return Which(replace(question.things, conditions=(ranked, *question.things.conditions[1:])))
+
+
+def _hints(run: Run, values: list[Any], question: Question, program: Program) -> dict[Any, dict[str, float]]:
+    named = listed(map(atom, dict.fromkeys(name for n in walk(question) if isinstance(n, Name) for name in n.names)))
+    goal = f"nth0(N, {listed(map(term, values))}, Value), hint(Value, {named}, Hint)"
+    hints: dict[Any, dict[str, float]] = defaultdict(dict)
+    for (number, hint), chance in engine.values(run.worlds, "[N,Hint]", goal, program=program).each.items():
+        hints[values[number]][str(hint)] = chance
+    return hints
+
+
+def _contexts(sentence: Sentence, question: Question) -> list[str]:
+    """What a hint's weight may depend on."""
+    found = []
+    for node in walk(question):
+        match node:
+            case Kind((name, *_)) | Extreme(_, name):
+                found.append(name)
+            case Relation():
+                found.append(node.name)
+            case Change(direction):
+                found.append(f"after {direction}")
+            case Affected(direction, by):
+                found.append(f"{direction} after {by.direction}")
+    nouns = (m.text for m in sentence.mentions if m.meanings[0].predicate in ("noun", "thing"))
+    return list(dict.fromkeys([*found, f"plural {next(nouns, '').endswith('s')}"]))

@@ -1,0 +1,153 @@
+"""The lexicon of a domain whose entities have names, which it has never seen before."""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
+
+from rapidfuzz.distance import OSA
+
+from qa.domains import Domain
+from qa.language.forms import Name, Things
+from qa.language.goals import Dialect
+from qa.language.lexicon import (
+    FILLER,
+    Lexicon,
+    Meaning,
+    Mention,
+    Phrase,
+    Sentence,
+    Source,
+    gathered,
+    listed_meanings,
+    source_of,
+)
+from qa.language.patterns import expansions, singular
+from qa.language.questions import about_entities
+from qa.language.words import END, START, is_english
+from worlds.errors import InputError
+
+NAME = "<name>"  # stands for any name in the parser's features, so that none is learned by heart
+LONGEST_NAME = 8  # words
+STRANGER = Meaning("things", Things((Name(()),)), "name")
+_SENTENCE_END = re.compile(r"(?<=[a-z]{2}[.!])\s+(?=\w)|(?<=\s[.!])\s+(?=\w)")
+_ALIASES = re.compile(r"[(),:;/&+]|\band\b")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class EntityLexicon(Lexicon):
+    source: Source
+    plain: Lexicon  # the same without names, which every situation shares
+    names: tuple[str, ...] = ()
+
+    @property
+    def dialect(self) -> Dialect:
+        return Dialect(kind=self.source.get("kind", "is_a"), named=True)
+
+    @cached_property
+    def known(self) -> dict[str, bool]:
+        return dict.fromkeys((word for name in self.names for word in self._words(name)), False) | self.plain.known
+
+    def _words(self, text: str) -> Phrase:
+        return tuple(word for word in self.spelt_out(text) if word != ",")
+
+    @cached_property
+    def _links(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+        """The entities under the key of each whole name, and under that of each part which may stand for one."""
+        whole: dict[str, list[str]] = defaultdict(list)
+        parts: dict[str, list[str]] = defaultdict(list)
+        endings = set(map(singular, expansions(self.source.get("name_endings", ""))))
+        for name in self.names:
+            whole[_key(self._words(name))].append(name)
+            for alias in filter(None, map(self._words, {name, *_ALIASES.split(name)})):
+                stems = [alias]
+                while len(stems[-1]) > 1 and singular(stems[-1][-1]) in endings:
+                    stems.append(stems[-1][:-1])
+                for key in {_key(stem[start:]) for stem in stems for start in range(len(stem))}:
+                    parts[key] += [name] * (name not in parts[key])
+        return dict(whole), dict(parts)
+
+    def longest_at(self, line: Phrase, start: int) -> tuple[int, tuple[Meaning, ...]]:
+        end, meanings = self.plain.longest_at(line, start)
+        whole, parts = self._links
+        for stop in range(min(start + LONGEST_NAME, len(line) - 1), end - 1, -1):
+            phrase, own = line[start:stop], meanings if stop == end else ()
+            key = _key(phrase)
+            names = whole.get(key) or (None if own else parts.get(key) or self._misread(phrase))
+            if names and phrase[0] != START:
+                return stop, (Meaning("things", Things((Name(tuple(names)),)), "name"), *own)
+        return end, meanings
+
+    def _misread(self, phrase: Phrase) -> list[str]:
+        """Names that are a slip for the phrase, in the diagram or in reading it."""
+        key = _key(phrase)
+        slips = (
+            names
+            for written, names in self._links[1].items()
+            if len(key) > 4 and OSA.distance(key, written, score_cutoff=1) == 1 and len(phrase[0]) > 1 < len(phrase[-1])
+            and not all(map(is_english, self._words(names[0])))
+        )  # fmt: skip
+        return next(slips, [])
+
+    def read(self, text: str, taught: Mapping[str, str] | None = None, *, guessing: bool = False) -> Sentence:
+        """A word that is not known can only name something absent, unless `guessing` lets it be passed over."""
+        *before, last = _SENTENCE_END.split(text.replace("(s)", "s").rstrip("/ "))
+        line = (START, *self.normalised(" ".join([*self._saying_something(before), last]), taught), END)
+        sentence = self.sentence(line, (FILLER,) if self.source.get("loose") else (STRANGER, FILLER)[: 1 + guessing])
+        masked, mentions = list(line), list[Mention]()
+        for mention in sentence.mentions:
+            if mention.meanings[0].predicate == "name" and (
+                len(mention.meanings) == 1 and not self._is_word(mention.text)
+            ):
+                masked[mention.start : mention.end] = [NAME] * (mention.end - mention.start)
+            if mentions and _are_strange(mentions[-1].meanings, mention.meanings) and mentions[-1].end == mention.start:
+                first = mentions.pop()
+                mention = replace(first, text=f"{first.text} {mention.text}", end=mention.end, meanings=(STRANGER,))
+            mentions.append(mention)
+        return replace(sentence, words=tuple(masked), mentions=tuple(mentions))
+
+    def _is_word(self, text: str) -> bool:
+        return tuple(text.split()) in self.entries
+
+    def _saying_something(self, sentences: Iterable[str]) -> Iterator[str]:
+        scenery = set(expansions(self.source.get("scenery", "")))
+        for text in sentences:
+            sentence = self.sentence(line := (START, *self.normalised(text), END))
+            meant = (m for mention in sentence.mentions if not mention.optional for m in mention.meanings[:1])
+            if not scenery.intersection(line) or any(
+                m.category in ("direction", "superlative") or m.predicate == "name" for m in meant
+            ):
+                yield text
+
+
+def _are_strange(first: tuple[Meaning, ...], second: tuple[Meaning, ...]) -> bool:
+    """Whether two neighbours make one unknown name, as "arctic fox" does where there is only a fox."""
+    return len(first) == len(second) == 1 and first[0].predicate == second[0].predicate == "name" and (
+        not first[0].value.conditions[0].names or not second[0].value.conditions[0].names
+    )  # fmt: skip
+
+
+def _key(phrase: Phrase) -> str:
+    return "".join(map(singular, phrase))
+
+
+@lru_cache(maxsize=8)
+def _base(domain: Domain) -> EntityLexicon:
+    try:
+        source = source_of(domain.lexicon)
+        used = source.get("categories")
+        entries = gathered((p, m if not used or m.category in used else FILLER) for p, m in listed_meanings(source))
+        if source.get("loose"):
+            entries = {phrase: tuple(dict.fromkeys((*meanings, FILLER))) for phrase, meanings in entries.items()}
+    except (tomllib.TOMLDecodeError, AttributeError, TypeError, ValueError) as error:
+        raise InputError(f"The lexicon of {domain.name} is not valid: {error}.") from None
+    questions = partial(about_entities, tuple(source.get("attributes", ())), tuple(source.get("asks", ())))
+    plain = Lexicon(entries, source["rewrites"], questions)
+    return EntityLexicon(entries, source["rewrites"], questions, source=source, plain=plain)
+
+
+@lru_cache(maxsize=16)
+def lexicon_of(domain: Domain, names: tuple[str, ...]) -> EntityLexicon:
+    return replace(_base(domain), names=names)

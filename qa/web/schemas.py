@@ -1,0 +1,113 @@
+"""What the JSON API takes and gives."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from qa.answering.answer import Status
+from qa.explaining.explanation import Explanation
+from worlds.sampling import DEFAULT_WORLDS
+
+MAX_WORLDS = 100_000
+Point = tuple[float, float]
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class About(Request):
+    scene: str | dict[str, Any] = Field(description="the id of an upload, or a scene or food web as JSON")
+    given: list[str] = Field([], description="evidence: Prolog goals or English statements", max_length=100)
+    worlds: int = Field(DEFAULT_WORLDS, ge=1, le=MAX_WORLDS)
+    seed: int = Field(0, ge=0)
+
+
+class Ask(About):
+    question: str
+    options: list[str] | None = Field(None, description="multiple choice")
+    explain: bool = Field(False, description="also give the readings, a proof, the main doubt and the marks")
+
+
+class Query(About):
+    goal: str = Field(description="runs in SWI-Prolog's sandbox")
+
+
+class Sample(About):
+    number: int = Field(0, ge=0, description="the same number gives the same world")
+
+
+class Correct(About):
+    segment: str | None = Field(None, description="a segment whose class or colour is to be made certain")
+    name: str | None = Field(None, max_length=200)
+    color: str | None = Field(None, max_length=200)
+
+
+class Search(Request):
+    question: str = Field(description="English, or a Prolog goal")
+    top: int = Field(48, ge=1, le=1000)
+
+
+class Open(Request):
+    image: str = Field(description="as a search gave it")
+
+
+class Shape(BaseModel):
+    """A segment or an organism. Places are fractions of the picture."""
+
+    id: str
+    centre: Point
+    rings: list[list[Point]] = []
+    tint: str = ""
+    classes: dict[str, float] = {}
+    colors: dict[str, float] = {}
+
+
+class Arrow(BaseModel):
+    eater: str
+    eaten: str
+    probability: float
+
+
+class View(BaseModel):
+    id: str
+    kind: Literal["room", "foodweb"]
+    image: str
+    picture: str | None = Field(description="the address of its photo")
+    aspect: float
+    shapes: list[Shape]
+    arrows: list[Arrow] = []
+    names: list[str] = Field([], description="the classes that a segment can be corrected to")
+    given: list[str]
+    note: str | None = None
+
+
+class Answered(BaseModel):
+    status: Status
+    value: str | None
+    probability: float
+    distribution: dict[str, float]
+    query: str | None
+    objects: list[dict[str, Any]]
+    reason: str | None
+    note: str | None
+    explanation: Explanation | None = None
+    marks: dict[str, str] | None = Field(None, description="a label for each object behind the answer")
+
+
+class World(BaseModel):
+    facts: list[str]
+    classes: dict[str, str] = {}
+    links: list[tuple[str, str]] = Field([], description="each eater and what it eats")
+
+
+class Found(BaseModel):
+    image: str
+    probability: float
+    query: str
+    thumbnail: str
+
+
+class Abilities(BaseModel):
+    search: bool
+    diagrams: bool

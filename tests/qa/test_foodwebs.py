@@ -1,0 +1,231 @@
+import json
+from itertools import product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from qa import FoodWeb, MultiworldError, ask, perceive, query
+from qa.answering.setting import Setting
+from qa.domains import FOODWEBS
+from qa.generation.webs import renamed
+from qa.logic import engine
+from tests.helpers import EXAMPLE, MEADOW, mwqa, probabilities
+from worlds.drawing.webs import draw_web
+from worlds.foodweb import Link
+
+POND = [("reed", "sun"), ("snail", "reed"), ("tadpole", "reed"), ("perch", "snail"), ("duck", "snail"), ("duck", "reed"),
+        ("heron", "perch"), ("bacteria", "heron")]  # fmt: skip
+ROLES = {
+    "organism": "reed snail tadpole perch duck heron bacteria", "animal": "snail tadpole perch duck heron", "plant": "reed",
+    "sun": "sun", "decomposer": "bacteria", "predator": "perch duck heron", "prey": "snail perch", "herbivore": "snail tadpole",
+    "carnivore": "perch heron", "omnivore": "duck", "primary_consumer": "snail tadpole duck", "secondary_consumer": "perch duck",
+    "tertiary_consumer": "heron", "top_predator": "duck heron",
+}  # fmt: skip
+NAMES = ["a1", "b1", "c1", "d1"]
+webs = st.dictionaries(
+    st.sampled_from(list(product(NAMES, NAMES))), st.sampled_from([0.3, 0.8, 1]), min_size=1, max_size=7
+)
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_the_fourteen_roles(role):
+    assert {s.bindings["X"] for s in query(POND, f"has_role(X, {role})")} == set(ROLES[role].split())
+
+
+def test_changes_run_along_chains():
+    effects = probabilities(query([*POND, ("fox", "hare")], "effect(decrease(perch), X, D)"), "X", "D")
+    assert dict(list(effects)) == {
+        "heron": "decrease", "bacteria": "decrease", "snail": "increase", "duck": "increase", "reed": "decrease",
+        "tadpole": "decrease", "sun": "unchanged", "fox": "unchanged", "hare": "unchanged",
+    }  # fmt: skip
+
+
+@given(webs)
+def test_reachability_with_cycles_equals_brute_force(links):
+    expected = {}
+    for kept in product((False, True), repeat=len(links)):
+        weight, reach = 1.0, {pair for pair, keep in zip(links, kept, strict=True) if keep}
+        for chance, keep in zip(links.values(), kept, strict=True):
+            weight *= chance if keep else 1 - chance
+        for _ in NAMES:
+            reach |= {(a, d) for a, b in reach for c, d in reach if b == c}
+        expected |= {pair: expected.get(pair, 0) + weight for pair in reach if weight}
+    found = query([(*pair, chance) for pair, chance in links.items()], "matter_from(A, B)")
+    assert probabilities(found, "A", "B") == pytest.approx(expected)
+
+
+@given(webs, st.sampled_from(["cause(decrease(X), Y)", "has_role(X, Y)", "trophic_level(X, Y)", "chain_height(X, Y)"]))
+def test_all_worlds_at_once_equals_one_by_one(links, goal):
+    setting = Setting(perceive([(*pair, chance) for pair, chance in links.items()]), FOODWEBS, count=16)
+    at_once, one_by_one = (
+        engine.solve(setting.worlds, goal, setting.program, way) for way in ("at_once", "one_by_one")
+    )
+    assert probabilities(at_once, "X", "Y") == pytest.approx(probabilities(one_by_one, "X", "Y"))
+
+
+QUESTIONS = {
+    "If all the snails died, the herons would…": "decrease",
+    "What would happen to the snail population if the perch were removed?": "increase",
+    "How many organisms consume the snail?": "2",
+    "Which animal is both predator and prey?": "perch",
+    "What do ducks eat?": "reed, snail",
+    "What eats the snail but not the reed?": "perch",
+    "What eats the tadpole?": "nothing",
+    "Which has more prey, the duck or the heron?": "duck",
+    "Does the heron eat the snail?": "no",
+    "Is there anything that eats perch?": "yes",
+    "Is the duck a herbivore or an omnivore?": "omnivore",
+}
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_free_answers_with_a_query_that_runs(question):
+    answer = ask(POND, question)
+    assert answer.value == QUESTIONS[question]
+    (solution,) = query(POND, answer.query)
+    found = solution.bindings["Answer"]
+    assert (", ".join(found) or "nothing" if isinstance(found, list) else str(found)) == answer.value
+
+
+def test_names_that_were_never_seen():
+    web = renamed(
+        perceive(POND), {name: name for name in perceive(POND).names} | {"snail": "glorp", "heron": "wug's bane"}
+    )
+    assert ask(web, "If all the glorps died, the wug's bane would").value == "decrease"
+
+
+@pytest.mark.parametrize(
+    ("question", "options", "right"),
+    [
+        ("If the perch died, the snails would", ["decrease", "go up", "stay the same"], 1),
+        ("What would happen if the reeds died?", ["More snails", "Tadpoles will decrease", "can't tell"], 1),
+        ("Which of these is highest in the food chain?", ["reed", "Snails", "perch"], 2),
+        ("Which contains matter that was once part of the snail?", ["tadpole", "heron"], 1),
+        ("What eats the reed?", ["snail", "duck", "All of the above"], 2),
+        ("What eats the heron?", ["snail", "duck", "None of the above"], 2),
+        ("How many predators does the snail have?", ["one", "two", "three"], 1),
+        ("Which statement is true?", ["The heron eats the reed", "The duck is an omnivore"], 1),
+    ],
+)
+def test_multiple_choice(question, options, right):
+    answer = ask(POND, question, options=options)
+    assert answer.value == options[right]
+    assert sum(answer.distribution[option] for option in options) == pytest.approx(1)
+
+
+def test_a_listed_probability_is_taken_at_face_value():
+    assert ask(MEADOW, "How many organisms eat the frog?").distribution == pytest.approx({"2": 0.8, "1": 0.2}, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("question", "status"),
+    [
+        ("What eats the zebra?", "not_seen"),
+        ("What does the arctic duck eat?", "not_seen"),
+        ("If the wolves died, the snails would", "not_seen"),
+        ("What does the duck chase?", "not_understood"),
+        ("What is the size of the duck?", "not_understood"),
+        ("How many ducks are there?", "not_understood"),
+        ("If the snail died, what would happen to its predators?", "not_understood"),
+    ],
+)
+def test_what_cannot_be_known_is_declined(question, status):
+    answer = ask(POND, question)
+    assert (answer.status, answer.value) == (status, None)
+
+
+def test_a_grass_snake_is_no_grass():
+    assert ask([("grass snake", "frog"), ("hawk", "grass snake")], "What eats grass?").status == "not_seen"
+
+
+def test_an_annotation_file(tmp_path):
+    def text(value, y):
+        return {"value": value, "rectangle": [[0, y], [40, y + 10]]}
+
+    pairs = [("intraObjectLabel", "T1", "B0"), ("interObjectLinkage", "T0", "B0"), ("interObjectLinkage", "B0", "B1")]
+    annotation = {
+        "text": {"T0": text("Kelp", 90), "T1": text("Sea Urchins", 50), "T2": text("A title", 0)},
+        "blobs": {"B0": {"polygon": [[0, 30], [9, 40]]}, "B1": {"polygon": [[0, 10], [9, 20]]}},
+        "relationships": {str(n): {"category": c, "origin": a, "destination": b} for n, (c, a, b) in enumerate(pairs)},
+    }
+    (tmp_path / "1.png.json").write_text(json.dumps(annotation))
+    assert perceive(tmp_path / "1.png.json").links == {("sea urchins", "kelp"): 1, ("b1", "sea urchins"): 1}
+    assert ask(tmp_path / "1.png.json", "What does the urchin eat?").value == "kelp"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "fox,hare,0.5\nhare,clover\n",
+        "\ufeffPrey;Predator;Probability (%)\r\nHare;Fox;50%\r\n;;\r\nClover;Hare;\r\n",
+        "sep=;\nMy web\n\neater;eaten;p\nfox;hare;0,5\nhare;clover;1\nhare;clover;1\n",
+        "fox\teats\thare\t.5\nhare\teats\tclover\n",
+    ],
+)
+def test_lists_as_people_save_them(tmp_path, text):
+    (tmp_path / "web.csv").write_text(text, encoding="utf-8")
+    assert perceive(tmp_path / "web.csv").links == {("fox", "hare"): 0.5, ("hare", "clover"): 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("", "says nothing"), ("fox,hare,often", "line 1: “often” is not a probability"), ("fox,hare\nowl", "line 2"),
+     ("fox,hare,0.5\nfox,hare,0.6", "another probability"), ("predator,victim\nfox,hare", "header")],
+)  # fmt: skip
+def test_a_bad_list_names_its_fault(tmp_path, text, cause):
+    (tmp_path / "web.csv").write_text(text)
+    with pytest.raises(MultiworldError, match=cause):
+        perceive(tmp_path / "web.csv")
+
+
+def test_the_domain_can_be_overridden_and_is_checked(tmp_path):
+    (tmp_path / "web.dat").write_text("fox,hare")
+    assert ask(tmp_path / "web.dat", "What eats the hare?", domain="foodwebs").value == "fox"
+    with pytest.raises(MultiworldError, match="is a scene, but the domain foodwebs takes a food web"):
+        ask(EXAMPLE, "What eats the hare?", domain="foodwebs")
+
+
+def test_detected_arrows_are_settled_together():
+    def arrow(*links):
+        return [Link(eater=a, eaten=b, probability=p) for a, b, p in links]
+
+    arrows = [arrow(("fox", "hare", 0.99)), arrow(("fox", "hare", 0.55), ("fox", "vole", 0.44))]
+    web = FoodWeb(organisms=[{"id": name} for name in ("fox", "hare", "vole")], arrows=arrows)
+    assert probabilities(query(web, "eats(fox, vole)"))[True] == pytest.approx(0.44)
+    assert probabilities(query(web.replace(detected=True), "eats(fox, vole)"))[True] > 0.8
+
+
+def test_a_diagram_is_read_from_pixels(tmp_path):
+    draw_web(pond := perceive(POND[1:7])).save(tmp_path / "pond.png")
+    web = perceive(tmp_path / "pond.png")
+    assert {pair for pair, chance in web.links.items() if chance > 0.5} == set(pond.links)
+    assert ask(tmp_path / "pond.png", "If the snails died, the heron would").value == "decrease"
+    web.save(tmp_path / "pond.json")
+    assert perceive(tmp_path / "pond.json") == web
+
+
+@pytest.mark.parametrize("domain", [None, "foodwebs"])
+def test_a_picture_with_no_labels(domain):
+    answer = ask(Image.new("RGB", (400, 300), "white"), "What eats the frog?", options=["hawk", "fly"], domain=domain)
+    assert answer.status == "not_seen"
+    assert "no labels" in answer.reason
+
+
+def test_the_repl_on_a_web_with_evidence(tmp_path):
+    typed = f"""
+        prob(eats(snake, frog)).
+        given(eats(grass, hawk)).
+        given("The snake does not eat the frog").
+        eats(snake, X).
+        save_scene("{tmp_path}/web.json").
+        forget_given.
+        prob((choose(coin, [h, t], h), eats(snake, frog))).
+    """
+    done = mwqa("repl", MEADOW, input=typed)
+    lines = [line for line in done.stdout.splitlines() if line not in ("", "true.", "false.")]
+    assert lines == ["0.800  true", "X = 'field mouse'", f"Wrote {tmp_path}/web.json.", "0.400  true"]
+    assert "toplevel" not in done.stderr
+    assert "impossible" in done.stderr
+    assert ("snake", "frog") not in perceive(tmp_path / "web.json").links

@@ -1,0 +1,80 @@
+"""Reads a diagram's labels with RapidOCR."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from scipy.sparse.csgraph import connected_components
+
+from worlds.foodweb import organism_name
+from worlds.runtime import thread_count
+
+LEAST_SCORE = 0.7
+LINE_GAP = 0.35  # the lines of one label are at most this far apart, in line heights
+
+
+@dataclass(frozen=True)
+class Label:
+    name: str
+    box: np.ndarray  # left, top, right and bottom, in pixels
+
+
+def gaps(points: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+    """The distance from each point to each box."""
+    outside = np.maximum(boxes[:, :2] - points[:, None], points[:, None] - boxes[:, 2:])
+    return np.linalg.norm(outside.clip(0), axis=2)
+
+
+@cache
+def _reader() -> Any:
+    from rapidocr import RapidOCR
+
+    return RapidOCR(
+        params={
+            "Global.log_level": "error",
+            "Global.use_cls": False,
+            "Det.limit_type": "max",
+            "Det.mean": [0.485, 0.456, 0.406],  # with its own default of 0.5, it misses four times as many labels
+            "Det.std": [0.229, 0.224, 0.225],
+            "EngineConfig.onnxruntime.intra_op_num_threads": thread_count() or -1,
+        }
+    )
+
+
+def read_labels(image: Image.Image) -> list[Label]:
+    found = _reader()(image)
+    lines = [
+        Label(_cleaned(text), np.array([*corners.min(0), *corners.max(0)]))
+        for corners, text, score in (zip(found.boxes, found.txts, found.scores, strict=True) if found.txts else ())
+        if score >= LEAST_SCORE and any(map(str.isalpha, text))
+    ]
+    words = [line for line in lines if len(line.name) > 1]  # an arrow or a leaf is often read as one letter
+    lines = words if 2 * len(words) >= len(lines) else lines
+    return _stacked(lines) if lines else []
+
+
+def _cleaned(text: str) -> str:
+    """An arrow that touches a word is read as an accent on it, or a mark beside it."""
+    bare = "".join(letter for letter in unicodedata.normalize("NFD", text) if not unicodedata.combining(letter))
+    return re.sub(r"^[^\w(]+|[^\w)]+$", "", unicodedata.normalize("NFC", bare))
+
+
+def _stacked(lines: list[Label]) -> list[Label]:
+    """Joins lines that stand one right under another."""
+    lines = sorted(lines, key=lambda line: line.box[1])
+    boxes = np.array([line.box for line in lines])
+    sizes = boxes[:, 2:] - boxes[:, :2]
+    overlap = np.minimum(boxes[:, None, 2:], boxes[:, 2:]) - np.maximum(boxes[:, None, :2], boxes[:, :2])
+    shares = overlap / np.minimum(sizes[:, None], sizes)
+    count, groups = connected_components((shares[..., 0] > 0.6) & (shares[..., 1] > -LINE_GAP))
+    return [
+        Label(
+            organism_name(" ".join(lines[row].name for row in rows)),
+            np.array([*boxes[rows, :2].min(0), *boxes[rows, 2:].max(0)]),
+        )
+        for rows in (np.flatnonzero(groups == group) for group in range(count))
+    ]

@@ -1,0 +1,1 @@
+"""Trains the diagram reader on diagrams that are rendered from real layouts."""
