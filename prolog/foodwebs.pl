@@ -341,8 +341,10 @@ hint(Answer, Named, Hint) :-
     ( Hint = Bearing ; Hint = Direction-Bearing ).
 hint(Answer, Named, Hint) :-
     entity(Answer),
-    (   bearing(Answer, Named, Hint)
-    ;   has_role(Answer, Hint)
+    bearing(Answer, Named, Hint).
+hint(Answer, [], Hint) :-
+    entity(Answer),
+    (   has_role(Answer, Hint)
     ;   uneaten(Answer),
         Hint = uneaten
     ;   chain_height(Answer, Height),

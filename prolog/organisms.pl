@@ -29,10 +29,10 @@ words([sun], [sun, sunlight, sunshine, light, 'solar energy', 'light energy', 's
 words([matter, nutrient], [nutrient, mineral, water, soil, 'carbon dioxide', co2, air]).
 words([matter], [detritus, matter, material, litter, debris, waste, heat, carrion, dung]).
 words([microbe], [bacteria, bacterium, fungus, fungi, mushroom, toadstool, mold, mould, microbe, decomposer]).
-words([detritivore], [detritivore, earthworm]).
+words([detritivore], [detritivore, earthworm, worm]).
 words([plant], [plant, producer, grass, tree, shrub, bush, leaf, leaves, flower, wildflower, seed, berry, berries, fruit,
                 alga, algae, phytoplankton, diatom, seaweed, seagrass, pondweed, weed, kelp, moss, lichen, fern, cactus,
                 cacti, vegetation, crop, wheat, corn, maize, grain, clover, acorn]).
-words([animal], [animal, consumer, herbivore, carnivore, omnivore, zooplankton, krill, shrimp, crab, snail, slug, worm,
+words([animal], [animal, consumer, herbivore, carnivore, omnivore, zooplankton, krill, shrimp, crab, snail, slug,
                  insect, fly, flies, beetle, ant, aphid, grasshopper, cricket, caterpillar, spider, fish, frog, snake,
                  bird, mouse, mice, rat, rabbit, deer]).

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from qa.answering.options import Offer, held, offers_of
+from qa.answering.options import Members, Offer, held, offers_of
 from qa.answering.setting import Run
 from qa.language.entities import EntityLexicon
 from qa.language.forms import Affected, Change, Extreme, Kind, Name, Question, Relation, Which, walk
@@ -17,9 +19,11 @@ from qa.language.parser import Parse
 from qa.logic import engine
 from qa.logic.engine import Program
 from qa.logic.terms import LIST, atom, listed, term
+from worlds.weights import Array
 
 MOST_ANSWERS = 40
-SLIP = 0.02  # how much an option weighs in the worlds where it is wrong, since questions and diagrams have errors
+SLIP = 0.01  # how much an option weighs in the worlds where it is wrong, since questions and diagrams have errors
+SWAY = 2.0  # the most that hints add to an option or take from it, so that a wrong one never beats a right one
 NOTHING = "nothing"
 
 
@@ -31,6 +35,10 @@ class Candidate:
     values: tuple[Any, ...]  # what the answer is made of
     shares: np.ndarray  # of each execution, in which it is the answer
     hints: dict[str, float]
+
+
+def swayed(hints: Array, among_options: Array, xp: ModuleType) -> Array:
+    return xp.where(among_options, SWAY * xp.tanh(hints / SWAY), hints)
 
 
 def text(value: Any) -> str:
@@ -46,6 +54,13 @@ def candidates(
     program: Program, run_for: Callable[[str], Run],
 ) -> Iterator[Candidate]:  # fmt: skip
     hinted = engine.defines(program, "hint/3")
+
+    @cache
+    def members(kind: str) -> tuple[str, ...]:
+        goal = f"{lexicon.dialect.kind}({ANSWER}, {atom(kind)})"
+        chances = engine.values(run_for(goal).worlds, ANSWER, goal, program=program).each
+        return tuple(name for name, chance in chances.items() if chance > 0.5)
+
     rows: list[tuple[str | None, tuple[Any, ...], np.ndarray, dict[str, float]]]
     for parse in parses:
         if options is None:
@@ -53,7 +68,7 @@ def candidates(
             found = engine.outcomes(run.worlds, ANSWER, goal, program, MOST_ANSWERS)
             rows = [(v if v is None else text(v), (v,), run.shares(holds), {}) for v, holds in found.items()]
         else:
-            offers = offers_of(options, parse.asks, lexicon)
+            offers = offers_of(options, parse.asks, lexicon, members, guessing=bool(sentence.unknown))
             parse = replace(parse, question=_among(parse.question, offers))
             run = run_for(goal := members_goal(parse.question, lexicon.dialect))
             found = engine.outcomes(run.worlds, ANSWER, goal, program)
@@ -62,7 +77,7 @@ def candidates(
                 for offer, values, holds in held(offers, found, len(run.worlds))
             ]
         about = dict.fromkeys(value for row in rows for value in row[1] if value is not None)
-        hints = _hints(run, list(about), parse.question, program) if hinted and about else {}
+        hints = _hints(run, list(about), _named(parse.question, members), program) if hinted and about else {}
         contexts = [parse.asks, *(f"{parse.asks} {context}" for context in _contexts(sentence, parse.question))]
         for answer, values, shares, own in rows:
             for value in values:
@@ -81,8 +96,16 @@ def _among(question: Question, offers: Sequence[Offer]) -> Question:
     return Which(replace(question.things, conditions=(ranked, *question.things.conditions[1:])))
 
 
-def _hints(run: Run, values: list[Any], question: Question, program: Program) -> dict[Any, dict[str, float]]:
-    named = listed(map(atom, dict.fromkeys(name for n in walk(question) if isinstance(n, Name) for name in n.names)))
+def _named(question: Question, members: Members) -> list[str]:
+    """The entities that a question names, and those of a kind that it supposes to change."""
+    changing = [node for change in walk(question) if isinstance(change, Change) for node in walk(change)]
+    groups = [node.names for node in walk(question) if isinstance(node, Name)]
+    groups = groups or [members(node.names[0]) for node in changing if isinstance(node, Kind)]
+    return list(dict.fromkeys(name for group in groups for name in group))
+
+
+def _hints(run: Run, values: list[Any], names: list[str], program: Program) -> dict[Any, dict[str, float]]:
+    named = listed(map(atom, names))
     goal = f"nth0(N, {listed(map(term, values))}, Value), hint(Value, {named}, Hint)"
     hints: dict[Any, dict[str, float]] = defaultdict(dict)
     for (number, hint), chance in engine.values(run.worlds, "[N,Hint]", goal, program=program).each.items():

@@ -10,7 +10,8 @@ import numpy as np
 from scipy.special import logsumexp, softmax
 
 from qa.answering.answer import MAX_PHRASES, Answer, Objection, Reasoning, misreading, quoted, shown
-from qa.answering.candidates import SLIP, Candidate, candidates
+from qa.answering.candidates import SLIP, Candidate, candidates, swayed
+from qa.answering.options import offers_of
 from qa.answering.setting import Setting, unsettled
 from qa.language.entities import EntityLexicon, lexicon_of
 from qa.language.forms import And, Anything, Count, Every, Name, Question, Things, Whether, Which, rewritten, walk
@@ -89,7 +90,10 @@ def answer_entities(setting: Setting, question: str, options: tuple[str, ...] | 
         return Answer("not_seen", distribution=evenly, reason=f"I can read no {missing} in this.", reasoning=reasoning)
 
     sentence, parses, objection = understood(question, lexicon, setting)
-    readings = contenders(parses, any_kind=options is not None)
+    suited = {
+        asks for asks in {p.asks for p in parses} if any(o.parts for o in offers_of(options or (), asks, lexicon))
+    }
+    readings = contenders([p for p in parses if p.asks in suited] or parses, any_kind=options is not None)
     found = list(candidates(sentence, readings, options, lexicon, setting.program, setting.run))
     best = parses[0].question if parses else None
     if isinstance(best, Which) and (is_bare if options else is_asked)(
@@ -100,7 +104,7 @@ def answer_entities(setting: Setting, question: str, options: tuple[str, ...] | 
         objection = objection or Objection("not_understood", "I cannot tell what this asks.")
         return Answer(objection.status, distribution=evenly, reason=objection.reason, reasoning=reasoning)
 
-    chances = softmax([_score(candidate, setting) for candidate in found]).tolist()
+    chances = softmax([_score(candidate, setting, options is not None) for candidate in found]).tolist()
     totals: dict[Any, float] = defaultdict(float)
     by_reading: dict[Question, float] = defaultdict(float)
     for candidate, chance in zip(found, chances, strict=True):
@@ -121,11 +125,11 @@ def answer_entities(setting: Setting, question: str, options: tuple[str, ...] | 
     return replace(answer, objects=_organisms(source, lexicon, setting))
 
 
-def _score(candidate: Candidate, setting: Setting) -> float:
+def _score(candidate: Candidate, setting: Setting, among_options: bool) -> float:
     weights = setting.weights.parser
     hints = sum(weights.get(name, 0) * amount for name, amount in candidate.hints.items())
     executions = logsumexp([execution.score for execution in candidate.run.executions], b=candidate.shares)
-    return candidate.parse.score + hints + executions
+    return candidate.parse.score + swayed(hints, among_options, np) + executions
 
 
 def _statements(options: Sequence[str], lexicon: EntityLexicon, setting: Setting) -> list[Candidate]:

@@ -1,17 +1,21 @@
 """What the options of a multiple-choice question say, and in which worlds each is right."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from rapidfuzz import fuzz, process
 
 from qa.language.entities import EntityLexicon
-from qa.language.forms import Kind, Name, walk
+from qa.language.forms import Kind, Name
+from qa.language.lexicon import Sentence
 from qa.language.patterns import expansions
 
-ANYONE = "_"
+ANYONE, NOBODY = "_", ""
+RESEMBLANCE = 82  # out of 100
+Members = Callable[[str], tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -23,36 +27,42 @@ class Offer:
     kind: str = "plain"  # or none, all, vague (it has unknown words), empty
 
 
-def offers_of(options: Sequence[str], asks: str, lexicon: EntityLexicon) -> list[Offer]:
-    offers = [_offer(option, asks, lexicon) for option in options]
+def offers_of(
+    options: Sequence[str],
+    asks: str,
+    lexicon: EntityLexicon,
+    members: Members = lambda _: (),
+    *,
+    guessing: bool = False,
+) -> list[Offer]:
+    """`members` gives the entities of a kind. A guess at a question is no ground for "none of the above"."""
+    offers = [_offer(option, asks, lexicon, members) for option in options]
     together = tuple(dict.fromkeys(part for offer in offers for part in offer.parts))
-    return [replace(offer, parts=together) if offer.kind == "all" else offer for offer in offers]
+    changes = {"all": {"parts": together}, "none": {"kind": "empty"} if guessing else {}}
+    return [replace(offer, **changes.get(offer.kind, {})) for offer in offers]  # type: ignore[arg-type]
 
 
-@lru_cache(maxsize=256)
-def _offer(option: str, asks: str, lexicon: EntityLexicon) -> Offer:
-    plain = " ".join(lexicon.spelt_out(option))
-    stock = next((key for key, p in lexicon.source["options"].items() if plain in expansions(p)), "")
+def _offer(option: str, asks: str, lexicon: EntityLexicon, members: Members) -> Offer:
+    plain, sentence = _read(option, lexicon)
+    stock = next((key for key, pattern in lexicon.source["options"].items() if plain in expansions(pattern)), "")
     if asks == "whether" and stock in ("yes", "no"):
         return Offer(option, ((stock,),))
     if stock in ("none", "all"):
         return Offer(option, ((0,),)) if asks == "count" and stock == "none" else Offer(option, kind=stock)
-    sentence = lexicon.read(option, guessing=True)
 
     def said(category: str) -> list[Any]:
         each = (next((m for m in mention.meanings if m.category == category), None) for mention in sentence.mentions)
         return [meaning.value for meaning in each if meaning]
 
-    def nouns(kind: type[Name] | type[Kind]) -> list[tuple[Any, ...]]:
-        each = (
-            [n.names for m in mention.meanings for n in walk(m.value) if isinstance(n, kind)]
-            for mention in sentence.mentions
-        )
-        return [found[0] for found in each if found and found[0]]
-
-    names = nouns(Name)
+    nouns = (node for things in said("things") for node in things.conditions)
+    names: list[tuple[Any, ...]] = [noun.names for noun in nouns if isinstance(noun, Name) and noun.names]
+    kinds = [kind.names for kind in said("condition") if isinstance(kind, Kind)]
     if len(names) > 1 and ("a",) in names:  # the article, in a web that has an organism A
         names.remove(("a",))
+    if asks in ("what", "direction", "effect", "cause") and not names:
+        names = _resembled(sentence.unknown, plain, lexicon) or [members(kind) or (NOBODY,) for (kind,) in kinds]
+
+    parts: list[tuple[Any, ...]]
     if asks in ("direction", "effect", "cause"):
         ways = [way for way in said("direction") if way != "affect"]
         ways = ways if len(ways) == len(names) else ways[:1] * max(len(names), 1)
@@ -61,10 +71,23 @@ def _offer(option: str, asks: str, lexicon: EntityLexicon) -> Offer:
     elif asks == "what":
         parts = names
     else:
-        parts = [(number,) for number in said("number")] or [*nouns(Kind), *(names if asks == "choose" else ())]
+        parts = [(number,) for number in said("number")] or [*kinds, *(names if asks == "choose" else ())]
+        parts = parts[:1] if sentence.unknown else parts  # "a predator of smaller things"
     if any(mention.meanings[0].category == "not" for mention in sentence.mentions):
         parts = []
     return Offer(option, tuple(parts), "empty" if not parts else "vague" if sentence.unknown else "plain")
+
+
+@lru_cache(maxsize=256)
+def _read(option: str, lexicon: EntityLexicon) -> tuple[str, Sentence]:
+    return " ".join(lexicon.spelt_out(option)), lexicon.read(option, guessing=True)
+
+
+def _resembled(unknown: Sequence[str], option: str, lexicon: EntityLexicon) -> list[tuple[Any, ...]]:
+    """The name that an option misspells or shortens."""
+    texts = (option, " ".join(unknown)) if unknown else ()
+    close = (process.extractOne(text, lexicon.names, scorer=fuzz.WRatio, score_cutoff=RESEMBLANCE) for text in texts)
+    return [(match[0],) for match in close if match][:1]
 
 
 def held(

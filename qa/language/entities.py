@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from qa.domains import Domain
@@ -33,6 +34,7 @@ NAME = "<name>"  # stands for any name in the parser's features, so that none is
 LONGEST_NAME = 8  # words
 STRANGER = Meaning("things", Things((Name(()),)), "name")
 _SENTENCE_END = re.compile(r"(?<=[a-z]{2}[.!])\s+(?=\w)|(?<=\s[.!])\s+(?=\w)")
+_LOOSE_MARKS = re.compile(r"[-/]+(?=\s|$)|(?<=\s)-+")
 _ALIASES = re.compile(r"[(),:;/&+]|\band\b")
 
 
@@ -71,29 +73,29 @@ class EntityLexicon(Lexicon):
 
     def longest_at(self, line: Phrase, start: int) -> tuple[int, tuple[Meaning, ...]]:
         end, meanings = self.plain.longest_at(line, start)
+        for inner in range(start + 1, end):  # "the top" must not take the start of "top carnivores"
+            if any(_key(line[inner:stop]) in self._links[0] for stop in range(end + 1, inner + LONGEST_NAME)):
+                end, meanings = self.plain.longest_at(line[:inner], start)
+                break
         whole, parts = self._links
-        for stop in range(min(start + LONGEST_NAME, len(line) - 1), end - 1, -1):
+        for stop in range(min(start + LONGEST_NAME, len(line) - 1), end - 1, -1) if line[start] != START else ():
             phrase, own = line[start:stop], meanings if stop == end else ()
             key = _key(phrase)
-            names = whole.get(key) or (None if own else parts.get(key) or self._misread(phrase))
-            if names and phrase[0] != START:
+            if names := whole.get(key) or (None if own else parts.get(key) or self._misread(key, phrase)):
                 return stop, (Meaning("things", Things((Name(tuple(names)),)), "name"), *own)
         return end, meanings
 
-    def _misread(self, phrase: Phrase) -> list[str]:
-        """Names that are a slip for the phrase, in the diagram or in reading it."""
-        key = _key(phrase)
-        slips = (
-            names
-            for written, names in self._links[1].items()
-            if len(key) > 4 and OSA.distance(key, written, score_cutoff=1) == 1 and len(phrase[0]) > 1 < len(phrase[-1])
-            and not all(map(is_english, self._words(names[0])))
-        )  # fmt: skip
-        return next(slips, [])
+    def _misread(self, key: str, phrase: Phrase) -> list[str]:
+        """Names that are a slip for the phrase, in the diagram or in reading it. A real word is never one."""
+        if len(key) < 5 or min(len(phrase[0]), len(phrase[-1])) < 2:
+            return []
+        close = process.extract(key, self._links[1].keys(), scorer=OSA.distance, score_cutoff=1)
+        slips = (self._links[1][written] for written, _, _ in close)
+        return next((names for names in slips if not all(map(is_english, self._words(names[0])))), [])
 
     def read(self, text: str, taught: Mapping[str, str] | None = None, *, guessing: bool = False) -> Sentence:
         """A word that is not known can only name something absent, unless `guessing` lets it be passed over."""
-        *before, last = _SENTENCE_END.split(text.replace("(s)", "s").rstrip("/ "))
+        *before, last = _SENTENCE_END.split(_LOOSE_MARKS.sub(" ", text.replace("(s)", "s")))
         line = (START, *self.normalised(" ".join([*self._saying_something(before), last]), taught), END)
         sentence = self.sentence(line, (FILLER,) if self.source.get("loose") else (STRANGER, FILLER)[: 1 + guessing])
         masked, mentions = list(line), list[Mention]()
@@ -102,7 +104,12 @@ class EntityLexicon(Lexicon):
                 len(mention.meanings) == 1 and not self._is_word(mention.text)
             ):
                 masked[mention.start : mention.end] = [NAME] * (mention.end - mention.start)
-            if mentions and _are_strange(mentions[-1].meanings, mention.meanings) and mentions[-1].end == mention.start:
+            if (
+                mentions
+                and not guessing
+                and _are_strange(mentions[-1].meanings, mention.meanings)
+                and mentions[-1].end == mention.start
+            ):
                 first = mentions.pop()
                 mention = replace(first, text=f"{first.text} {mention.text}", end=mention.end, meanings=(STRANGER,))
             mentions.append(mention)
@@ -139,6 +146,9 @@ def _base(domain: Domain) -> EntityLexicon:
         source = source_of(domain.lexicon)
         used = source.get("categories")
         entries = gathered((p, m if not used or m.category in used else FILLER) for p, m in listed_meanings(source))
+        for phrase in expansions(source.get("essential", "")):
+            key = tuple(phrase.split())
+            entries[key] = tuple(meaning for meaning in entries.get(key, ()) if meaning != FILLER)
         if source.get("loose"):
             entries = {phrase: tuple(dict.fromkeys((*meanings, FILLER))) for phrase, meanings in entries.items()}
     except (tomllib.TOMLDecodeError, AttributeError, TypeError, ValueError) as error:

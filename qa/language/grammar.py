@@ -130,6 +130,26 @@ def strand(anchor: Things, relation: Relation | Or) -> Results:
         yield "swapped", Link(replace(relation, swapped=not relation.swapped), (anchor,))
 
 
+@rule("pair relation -> condition")
+def strand_both(pair: tuple[Things, ...], relation: Relation | Or) -> Results:
+    """ "What do both the fox and the owl eat?" """
+    if all(is_about(as_condition(anchor), Name) for anchor in pair):
+        for links in zip(*(strand(anchor, relation) for anchor in pair), strict=True):
+            yield links[0][0], And(tuple(link for _, link in links))
+
+
+@rule("not relation -> lacking")
+def lack(_: None, relation: Relation | Or) -> Results:
+    yield "", relation
+
+
+@rule("things lacking -> condition")
+def strand_negated(anchor: Things, relation: Relation | Or) -> Results:
+    """ "What does the hawk not eat?" """
+    if is_about(as_condition(anchor), Name):
+        yield from ((variant, Not(link)) for variant, link in strand(anchor, relation))
+
+
 @rule("relation pair -> condition")
 def link_both(relation: Relation | Or, pair: tuple[Things, Things]) -> Results:
     if isinstance(relation, Relation) and relation.predicate != "amid":
@@ -275,7 +295,8 @@ def none(_: None, things: Things) -> Results:
 
 @rule("not things -> condition")
 def other_than(_: None, things: Things) -> Results:
-    if not things.quantity and has_noun(things):
+    named = any(isinstance(condition, Name) for condition in things.conditions)
+    if not things.quantity and has_noun(things) and not (named and things.conditions[1:]):
         yield "", Not(as_condition(things))
 
 

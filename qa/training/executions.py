@@ -5,13 +5,14 @@ over that of all its entries.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor, nn
 
+from qa.answering.candidates import swayed
 from qa.logic.beam import Execution, Option
 
 
@@ -23,6 +24,8 @@ class Row:
     executions: Sequence[Execution]
     shares: np.ndarray  # of each execution, in which it is the answer
     right: np.ndarray  # the same, where that is also right
+    hints: Mapping[str, float] = field(default_factory=dict)
+    is_option: bool = False
 
 
 class OverFeatures(nn.Module):
@@ -75,6 +78,8 @@ class Likelihood:
         self._case, self._row, self._execution = torch.tensor([entry[:3] for entry in entries]).T
         self._shares, self._right = torch.tensor([entry[3:] for entry in entries], dtype=torch.float64).log().T
         self._features = _matrix([row.features for _, row in rows], _numbered(features))
+        self._hints = _matrix([row.hints for _, row in rows], _numbered(features))
+        self._is_option = torch.tensor([row.is_option for _, row in rows])
         self._made = _matrix([dict.fromkeys(made, 1) for made in executions], _numbered(self.options))
         self._choice_features = _matrix([option.features for option in self.options], _numbered(choice_features))
         self._priors = torch.tensor([option.log_prior for option in self.options], dtype=torch.float64)
@@ -83,9 +88,10 @@ class Likelihood:
         options = self._priors + _Product.apply(self._choice_features, choice_weights)
         if scorer and self.options:
             options = options + scorer(self.options).double()
-        scores = (
-            _Product.apply(self._features, weights)[self._row] + _Product.apply(self._made, options)[self._execution]
+        rows = _Product.apply(self._features, weights) + swayed(
+            _Product.apply(self._hints, weights), self._is_option, torch
         )
+        scores = rows[self._row] + _Product.apply(self._made, options)[self._execution]
         return (self._log_sums(scores + self._right) - self._log_sums(scores + self._shares)).sum()
 
     def _log_sums(self, scores: Tensor) -> Tensor:

@@ -17,7 +17,7 @@ from worlds.training.diagrams import ai2d
 from worlds.training.diagrams.links import detections
 from worlds.training.diagrams.rendering import WEB_SEEDS, rendered
 
-VARIANTS, QUESTIONS = 4, 24  # of each web, and about each variant
+VARIANTS, QUESTIONS = 6, 24  # of each web, and about each variant
 WRONG_ANSWERS, MISSING_ARROWS = 0.05, 0.12  # as people's questions and diagrams have
 
 
@@ -67,7 +67,7 @@ def settling_model() -> Model:
 
 def parser_model() -> Model:
     cases = list(language_cases("train", VARIANTS))
-    model = train(FOODWEBS, cases[::3], plan=Plan(rounds=2, parses=24, fewest_uses=2, decay=0.3))
+    model = train(FOODWEBS, cases[::4], plan=Plan(rounds=2, parses=24, fewest_uses=2, decay=0.3))
     return train(
         FOODWEBS,
         cases,

@@ -124,8 +124,9 @@ class _Search:
         parses = parse(sentence, lexicon, model.parser, max(self.plan.parses * 2 // 3, 4))[: self.plan.parses]
         return [
             Row(
-                Counter(found.parse.features) | Counter(found.hints), found.run.executions, found.shares,
+                Counter(found.parse.features), found.run.executions, found.shares,
                 found.shares * agreeing(found.run) * (_items(found.answer) == _items(case.answer)),
+                found.hints, case.options is not None,
             )
             for found in candidates(sentence, parses, case.options, lexicon, setting.program, run_for)
         ]  # fmt: skip
@@ -153,7 +154,7 @@ def _vector(weights: Mapping[str, float], names: Sequence[str]) -> torch.Tensor:
 
 
 def _fitted(cases: Sequence[Sequence[Row]], start: Model, anchor: Model, scorer: nn.Module | None, plan: Plan) -> Model:
-    uses = Counter(name for rows in cases for name in {name for row in rows for name in row.features})
+    uses = Counter(name for rows in cases for name in {name for row in rows for name in (*row.features, *row.hints)})
     features = sorted({*start.parser, *(name for name, count in uses.items() if count >= plan.fewest_uses)})
     options = {option for rows in cases for row in rows for e in row.executions for option in e.options}
     choice_features = (

@@ -198,7 +198,7 @@ def test_detected_arrows_are_settled_together():
 
 
 def test_a_diagram_is_read_from_pixels(tmp_path):
-    draw_web(pond := perceive(POND[1:7])).save(tmp_path / "pond.png")
+    draw_web(pond := perceive(POND[1:4] + POND[6:])).save(tmp_path / "pond.png")
     web = perceive(tmp_path / "pond.png")
     assert {pair for pair, chance in web.links.items() if chance > 0.5} == set(pond.links)
     assert ask(tmp_path / "pond.png", "If the snails died, the heron would").value == "decrease"

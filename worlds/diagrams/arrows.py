@@ -19,7 +19,8 @@ ORIENTATIONS = 8
 _QUARTER = [(1, 0), (2, 1), (1, 1), (1, 2), (0, 1), (-1, 2), (-1, 1), (-2, 1)]
 STEPS = np.array([*_QUARTER, *((-x, -y) for x, y in _QUARTER)])  # one for each direction, as (x, y)
 TURN = 0.35  # the cost of a change of direction
-FAINTEST_END, MOST_ENDS = 0.06, 150
+FAINTEST_END, MOST_ENDS = 0.04, 150
+HIDDEN_TAIL = 0.03  # the strength of a tail that may lie under another arrow's head
 MOST_COST = 60.0
 TAILS_A_HEAD = 4
 
@@ -38,6 +39,7 @@ class Trace:
     head: int
     tail: int
     cost: float
+    points: np.ndarray  # from the tail, in pixels
     length: float  # in cells
     worst: float  # the cost of its dearest step
     turning: float  # in steps of direction, between its thirds
@@ -66,7 +68,9 @@ def find_marks(image: Image.Image) -> Marks:
     outputs = _network().run(None, {"pixels": np.asarray(image, np.float32).transpose(2, 0, 1)[None]})[0][0]
     shafts, (heads, tails, pictures), directions = np.split(outputs, [ORIENTATIONS, ORIENTATIONS + 3])
     ends = _ends(expit(heads), directions[:2]), _ends(expit(tails), directions[2:])
-    return Marks(*ends, _traces(expit(shafts), *ends) if all(ends) else [], pictures > 0)
+    hidden = [End(head.place, -head.direction, HIDDEN_TAIL) for head in ends[0] if head.strength > 0.5]
+    starts = ends[1] + hidden
+    return Marks(ends[0], starts, _traces(expit(shafts), ends[0], starts) if ends[0] and starts else [], pictures > 0)
 
 
 def _ends(heat: np.ndarray, directions: np.ndarray) -> list[End]:
@@ -121,5 +125,15 @@ def _traces(shafts: np.ndarray, heads: list[End], tails: list[End]) -> list[Trac
                 moves = STEPS[np.array(path) % count]
                 angles = np.unwrap([np.arctan2(*part.sum(0)[::-1]) for part in np.array_split(moves, 3) if len(part)])
                 worst = np.max(-np.diff(distances[path]), initial=0)
-                traces.append(Trace(head, tail, cost, np.hypot(*moves.T).sum(), worst, abs(np.diff(angles)).sum()))
+                traces.append(
+                    Trace(
+                        head,
+                        tail,
+                        cost,
+                        CELL * (cells[np.array(path) // count] + 0.5),
+                        np.hypot(*moves.T).sum(),
+                        worst,
+                        abs(np.diff(angles)).sum(),
+                    )
+                )
     return traces

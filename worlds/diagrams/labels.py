@@ -21,6 +21,7 @@ LINE_GAP = 0.35  # the lines of one label are at most this far apart, in line he
 class Label:
     name: str
     box: np.ndarray  # left, top, right and bottom, in pixels
+    score: float = 1.0
 
 
 def gaps(points: np.ndarray, boxes: np.ndarray) -> np.ndarray:
@@ -37,43 +38,62 @@ def _reader() -> Any:
         params={
             "Global.log_level": "error",
             "Global.use_cls": False,
-            "Det.limit_type": "max",
-            "Det.mean": [0.485, 0.456, 0.406],  # with its own default of 0.5, it misses four times as many labels
+            "Det.limit_side_len": 32,  # the picture is taken at the size that we give it
+            "Det.thresh": 0.08,  # text among arrows is found only faintly; what is no text then fails to be read
+            "Det.box_thresh": 0.15,
+            "Det.use_dilation": False,
+            "Det.mean": [0.485, 0.456, 0.406],
             "Det.std": [0.229, 0.224, 0.225],
             "EngineConfig.onnxruntime.intra_op_num_threads": thread_count() or -1,
         }
     )
 
 
-def read_labels(image: Image.Image) -> list[Label]:
+def read_lines(image: Image.Image, scale: float = 1) -> list[Label]:
+    """Boxes are divided by `scale`."""
     found = _reader()(image)
-    lines = [
-        Label(_cleaned(text), np.array([*corners.min(0), *corners.max(0)]))
+    return [
+        Label(_cleaned(text), np.array([*corners.min(0), *corners.max(0)]) / scale, score)
         for corners, text, score in (zip(found.boxes, found.txts, found.scores, strict=True) if found.txts else ())
         if score >= LEAST_SCORE and any(map(str.isalpha, text))
     ]
-    words = [line for line in lines if len(line.name) > 1]  # an arrow or a leaf is often read as one letter
-    lines = words if 2 * len(words) >= len(lines) else lines
-    return _stacked(lines) if lines else []
+
+
+def labels_of(lines: list[Label]) -> list[Label]:
+    """Of lines that were read more than once, the surest and fullest reading counts."""
+    kept: list[Label] = []
+    for line in sorted(lines, key=lambda line: -line.score - 0.003 * len(line.name)):
+        kept += [line] * all(_shares(np.array([line.box, other.box]))[0, 1].clip(0).prod() < 0.5 for other in kept)
+    words = [line for line in kept if len(line.name) > 1]  # an arrow or a leaf is often read as one letter
+    return _stacked(words if 3 * len(words) >= len(kept) else kept) if kept else []
+
+
+def _shares(boxes: np.ndarray) -> np.ndarray:
+    """How far each two boxes overlap along each axis, as a share of the smaller. A gap is negative."""
+    sizes = boxes[:, 2:] - boxes[:, :2]
+    overlap = np.minimum(boxes[:, None, 2:], boxes[:, 2:]) - np.maximum(boxes[:, None, :2], boxes[:, :2])
+    return overlap / np.minimum(sizes[:, None], sizes)
 
 
 def _cleaned(text: str) -> str:
     """An arrow that touches a word is read as an accent on it, or a mark beside it."""
     bare = "".join(letter for letter in unicodedata.normalize("NFD", text) if not unicodedata.combining(letter))
-    return re.sub(r"^[^\w(]+|[^\w)]+$", "", unicodedata.normalize("NFC", bare))
+    return re.sub(r"^[^\w(]+|[^\w)]+$", "", unicodedata.normalize("NFC", bare).replace("_", " "))
+
+
+def _paired(text: str) -> str:
+    return text if text.count("(") == text.count(")") else re.sub("[()]", "", text)
 
 
 def _stacked(lines: list[Label]) -> list[Label]:
     """Joins lines that stand one right under another."""
     lines = sorted(lines, key=lambda line: line.box[1])
     boxes = np.array([line.box for line in lines])
-    sizes = boxes[:, 2:] - boxes[:, :2]
-    overlap = np.minimum(boxes[:, None, 2:], boxes[:, 2:]) - np.maximum(boxes[:, None, :2], boxes[:, :2])
-    shares = overlap / np.minimum(sizes[:, None], sizes)
+    shares = _shares(boxes)
     count, groups = connected_components((shares[..., 0] > 0.6) & (shares[..., 1] > -LINE_GAP))
     return [
         Label(
-            organism_name(" ".join(lines[row].name for row in rows)),
+            organism_name(_paired(" ".join(lines[row].name for row in rows))),
             np.array([*boxes[rows, :2].min(0), *boxes[rows, 2:].max(0)]),
         )
         for rows in (np.flatnonzero(groups == group) for group in range(count))

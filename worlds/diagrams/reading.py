@@ -6,7 +6,7 @@ from functools import cache
 from itertools import product
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 from scipy import ndimage
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
@@ -14,7 +14,7 @@ from scipy.special import softmax
 
 from worlds.diagrams import WEIGHTS
 from worlds.diagrams.arrows import CELL, End, Marks, find_marks, resized
-from worlds.diagrams.labels import Label, gaps, read_labels
+from worlds.diagrams.labels import Label, gaps, labels_of, read_lines
 from worlds.foodweb import MAX_ORGANISMS, FoodWeb, Link, Organism
 from worlds.weights import Array, Weights, load_weights, relu
 
@@ -22,7 +22,7 @@ SMALLEST_PICTURE = 12  # cells
 FARTHEST_PICTURE = 45  # pixels from its label
 LABELS_AN_END = 2
 FAINTEST = 0.01
-OCR_SIDE = 1152
+ZOOM = 1.75
 
 
 @dataclass(frozen=True)
@@ -128,10 +128,23 @@ def web_of(readings: list[Readings], labels: list[Label], size: tuple[int, int])
     return FoodWeb.from_dict({"organisms": organisms, "arrows": arrows, "detected": True})
 
 
+def _read_labels(image: Image.Image, small: Image.Image, marks: Marks) -> list[Label]:
+    """Read at two sizes. An arrow that joined two labels into one line is painted out for the second."""
+    large = image.resize((round(ZOOM * small.width), round(ZOOM * small.height)), reducing_gap=3)
+    paper = tuple(np.median(np.asarray(small)[::9, ::9], axis=(0, 1)).astype(int).tolist())
+    sure = [t.points for t in marks.traces if marks.heads[t.head].strength * marks.tails[t.tail].strength > 0.25]
+    lines = []
+    for line in read_lines(small):
+        within = [points for points in sure if not gaps(points, line.box[None]).any()]
+        for points in within:
+            ImageDraw.Draw(large).rectangle(
+                (ZOOM * np.array([points.min(0) - 5, points.max(0) + 5])).ravel().tolist(), paper
+            )
+        lines += [line] * (not within)
+    return labels_of(lines + read_lines(large, ZOOM))[:MAX_ORGANISMS]
+
+
 def read_diagram(image: Image.Image) -> FoodWeb:
-    small = resized(image)
-    large = image.resize(
-        (small.width * OCR_SIDE // max(small.size), small.height * OCR_SIDE // max(small.size)), reducing_gap=3
-    )
-    labels = [Label(label.name, label.box * small.width / large.width) for label in read_labels(large)[:MAX_ORGANISMS]]
-    return web_of(readings_of(find_marks(small), labels) if len(labels) > 1 else [], labels, small.size)
+    marks = find_marks(small := resized(image))
+    labels = _read_labels(image, small, marks)
+    return web_of(readings_of(marks, labels), labels, small.size)
