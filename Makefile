@@ -7,7 +7,7 @@ export MWQA_IMAGE := $(value IMAGE)
 export MWQA_QUESTION := $(value QUESTION)
 unexport IMAGE QUESTION
 
-.PHONY: setup prolog demo repl test lint data eval train bench
+.PHONY: setup prolog demo repl test wheel-test lint data eval train bench
 
 setup: prolog .venv/.has-core
 
@@ -39,6 +39,9 @@ repl: setup
 test: prolog .venv/.has-dev
 	$(BIN)/pytest
 
+wheel-test: prolog
+	PYTHON=$(PYTHON) sh scripts/test-wheel.sh
+
 lint: .venv/.has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -47,13 +50,15 @@ lint: .venv/.has-dev
 data: .venv/.has-eval
 	$(BIN)/mwqa data
 
-# With the data sets, Table 3 trains a parser.
+# With the data sets, some parts train a model.
 eval: prolog .venv/.has-$(if $(wildcard $(or $(MWQA_DATA),data)/nyu),train,eval)
 	$(BIN)/mwqa eval
 
 train: prolog .venv/.has-train
 	$(BIN)/python -m worlds.training
 	$(BIN)/python -m qa.training
+	$(BIN)/python -m worlds.training.diagrams
+	$(BIN)/python -m qa.training.foodwebs
 
 bench: prolog .venv/.has-bench
 	$(BIN)/python -m bench

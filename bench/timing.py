@@ -1,9 +1,12 @@
 from collections.abc import Callable, Iterable
+from random import Random
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
+from qa.generation.webs import renaming
+from worlds.foodweb import FoodWeb, Link
 from worlds.scene import COLORS, Scene
 
 
@@ -40,4 +43,15 @@ def random_scene(segments: int, classes: list[str], seed: int, *, guesses: int |
     ]
     return Scene.from_dict(
         {"image": f"scene{seed}", "room": posterior(["bedroom", "kitchen", "bathroom"], 2), "segments": found}
+    )
+
+
+def random_web(organisms: int, seed: int) -> FoodWeb:
+    """Each animal eats up to three of those before it, a third of them uncertainly."""
+    random = np.random.default_rng(seed)
+    names = list(renaming(list(map(str, range(organisms))), Random(seed)).values())
+    return FoodWeb.of(
+        Link(eater=names[eater], eaten=names[eaten], probability=random.choice([1, 1, random.uniform(0.3, 0.95)]))
+        for eater in range(max(1, organisms // 6), organisms)
+        for eaten in {eater // 6, *random.integers(eater, size=random.integers(3)).tolist()}
     )

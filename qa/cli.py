@@ -143,6 +143,14 @@ def parser() -> ArgumentParser:
     return top
 
 
+class _NoTorch:
+    """spaCy spends seconds importing PyTorch wherever it is installed, though answering has no use for it."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "torch":
+            raise ModuleNotFoundError("PyTorch is for training only.", name=name)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     top = parser()
     options, rest = top.parse_known_args(arguments)
@@ -150,6 +158,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         top.error(f"unrecognized arguments: {' '.join(rest)}")
     if rest:
         options.question += rest  # argparse loses the questions that follow an option
+    if arguments is None and options.command not in ("train", "eval"):
+        sys.meta_path.insert(0, _NoTorch())
     try:
         from qa.commands import run
 

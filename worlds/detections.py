@@ -2,6 +2,7 @@
 
 import json
 import os
+import unicodedata
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import Annotated, Any
 import numpy as np
 from PIL import Image
 from pycocotools import mask as coco
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 
 from worlds.errors import InputError, first_problem
 from worlds.photos import MAX_PIXELS
@@ -47,7 +48,7 @@ class _Result(Record):
 
 class _Category(Record):
     id: int
-    name: str
+    name: Annotated[str, AfterValidator(lambda name: unicodedata.normalize("NFC", name).strip())]
 
 
 class _Image(Record):

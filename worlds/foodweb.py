@@ -1,5 +1,6 @@
 """A food web: organisms, and arrows that may say who eats whom."""
 
+import unicodedata
 from collections.abc import Iterable
 from typing import ClassVar, Self
 
@@ -70,4 +71,6 @@ class FoodWeb(Situation):
 
 
 def organism_name(label: str) -> str:
-    return " ".join(label.casefold().split()).strip(".,:;")
+    """The same, however its letters and spaces were typed."""
+    spaced = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    return "".join(filter(str.isprintable, spaced)).strip(" .,:;")

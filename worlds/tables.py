@@ -23,7 +23,7 @@ class Table:
 
 
 def read_table(text: str, name: str, headings: Mapping[str, str], is_header: Callable[[set[str]], bool]) -> Table:
-    """`headings` gives the column that each heading stands for. Titles above the header, and empty rows, are left out."""
+    """`headings` gives the column that each heading stands for. Titles, comments and empty rows are left out."""
     declared = re.match(r'\s*"?sep=(.)"?\s*?$', text.partition("\n")[0])
     lines = text.splitlines()[:50]
     delimiter = declared[1] if declared else max(DELIMITERS, key=lambda mark: sum(mark in line for line in lines))
@@ -32,7 +32,7 @@ def read_table(text: str, name: str, headings: Mapping[str, str], is_header: Cal
         rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader][bool(declared) :]
     except csv.Error as error:
         raise InputError(f"{name}, line {reader.line_num}: {error}.") from None
-    rows = [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("#")]
+    rows = [(line, cells) for line, cells in rows if any(cells) and not re.match("# |```", cells[0])]
     for number, (_, header) in enumerate(rows[:HEADER_WITHIN]):
         words = [re.sub(r"[\W_]+", " ", re.sub(r"\(.*\)", "", cell)).strip().casefold() for cell in header]
         columns = {headings[word]: at for at, word in reversed(list(enumerate(words))) if word in headings}

@@ -1,6 +1,7 @@
 """Reads a plain list of who eats whom."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -55,7 +56,7 @@ def web_from_rows(rows: Iterable[tuple[str, Sequence[Any]]], image: str = "web",
 
 
 def _probability(text: str, place: str) -> float:
-    match = _NUMBER.fullmatch(text.strip() or "1")
+    match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", text).strip() or "1")
     if not match or (value := float(match[1].replace(",", ".")) / (100 if match[2] else 1)) > 1:
         raise InputError(f"{place}: “{text}” is not a probability from 0 to 1.")
     return value
