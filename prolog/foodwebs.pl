@@ -7,6 +7,7 @@
             effect/3,
             matter_from/2,
             competes/2,
+            role_to/3,
             energy_source/1,
             eaten/1,
             uneaten/1,
@@ -230,6 +231,22 @@ uneaten(X) :-
     entity(X),
     \+ eats(_, X).
 
+%!  role_to(?A, ?B, ?Role) is nondet.
+%
+%   What A is to B.
+
+role_to(A, B, consumer) :-
+    eats(A, B).
+role_to(A, B, predator) :-
+    eats(A, B),
+    role(B, animal).
+role_to(A, B, Role) :-
+    eats(B, A),
+    member(Kind-Role, [animal-prey, plant-producer]),
+    role(A, Kind).
+role_to(A, B, competitor) :-
+    competes(A, B).
+
 %!  competes(?A, ?B) is nondet.
 
 competes(A, B) :-
@@ -337,8 +354,10 @@ heading(Eater, Eaten, X, Y) :-
 hint(Answer, Named, Hint) :-
     compound(Answer),
     Answer =.. [Direction, X],
-    bearing(X, Named, Bearing),
-    ( Hint = Bearing ; Hint = Direction-Bearing ).
+    (   Hint = Direction
+    ;   bearing(X, Named, Bearing),
+        ( Hint = Bearing ; Hint = Direction-Bearing )
+    ).
 hint(Answer, Named, Hint) :-
     entity(Answer),
     bearing(Answer, Named, Hint).

@@ -16,7 +16,9 @@ from qa.cli import main
 from tests.helpers import EXAMPLE, ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"(?<!<!-- not run -->\n)^```(python|sh|console|json|prolog|toml)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+BLOCK = re.compile(
+    r"(?<!<!-- not run -->\n)^```(python|sh|console|json|prolog|toml)\n(.*?)^```", re.DOTALL | re.MULTILINE
+)
 
 
 @pytest.fixture

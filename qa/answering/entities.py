@@ -1,5 +1,6 @@
 """Answers in a domain of named entities, such as food webs: one normalised sum over parses and executions (P³)."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +15,21 @@ from qa.answering.candidates import SLIP, Candidate, candidates, swayed
 from qa.answering.options import offers_of
 from qa.answering.setting import Setting, unsettled
 from qa.language.entities import EntityLexicon, lexicon_of
-from qa.language.forms import And, Anything, Count, Every, Name, Question, Things, Whether, Which, rewritten, walk
+from qa.language.forms import (
+    And,
+    Anything,
+    Change,
+    Count,
+    Every,
+    Identify,
+    Name,
+    Question,
+    Things,
+    Whether,
+    Which,
+    rewritten,
+    walk,
+)
 from qa.language.goals import OBJECT, question_goal, things_goal
 from qa.language.grammar import is_asked, is_bare
 from qa.language.lexicon import Sentence
@@ -25,6 +40,7 @@ from worlds.foodweb import FoodWeb, Organism
 from worlds.records import Situation
 
 MOST_READINGS = 6
+_PRONOUN = re.compile(r"\s*(because\s+)?(it|they)\b", re.IGNORECASE)
 WIDEST_MARGIN = 6.0  # a parse whose score is further than this below the best is not run
 
 
@@ -90,16 +106,7 @@ def answer_entities(setting: Setting, question: str, options: tuple[str, ...] | 
         return Answer("not_seen", distribution=evenly, reason=f"I can read no {missing} in this.", reasoning=reasoning)
 
     sentence, parses, objection = understood(question, lexicon, setting)
-    suited = {
-        asks for asks in {p.asks for p in parses} if any(o.parts for o in offers_of(options or (), asks, lexicon))
-    }
-    readings = contenders([p for p in parses if p.asks in suited] or parses, any_kind=options is not None)
-    found = list(candidates(sentence, readings, options, lexicon, setting.program, setting.run))
-    best = parses[0].question if parses else None
-    if isinstance(best, Which) and (is_bare if options else is_asked)(
-        best.things
-    ):  # "Which is true?" says nothing by itself
-        found = _statements(options or (), lexicon, setting)
+    found = _candidates(sentence, parses, options, lexicon, setting)
     if not found:
         objection = objection or Objection("not_understood", "I cannot tell what this asks.")
         return Answer(objection.status, distribution=evenly, reason=objection.reason, reasoning=reasoning)
@@ -132,25 +139,48 @@ def _score(candidate: Candidate, setting: Setting, among_options: bool) -> float
     return candidate.parse.score + swayed(hints, among_options, np) + executions
 
 
-def _statements(options: Sequence[str], lexicon: EntityLexicon, setting: Setting) -> list[Candidate]:
-    """For "Which is true?": each option is a claim of its own."""
+def _candidates(
+    sentence: Sentence, parses: list[Parse], options: Sequence[str] | None, lexicon: EntityLexicon, setting: Setting
+) -> list[Candidate]:
+    """Options are values, unless the question says nothing by itself ("Which is true?") or asks why."""
+    best = parses[0].question if parses else None
+    empty = "why" in sentence.cues or (isinstance(best, Which) and (is_bare if options else is_asked)(best.things))
+    suited = [p for p in parses if any(offer.parts for offer in offers_of(options or (), p.asks, lexicon))]
+    claimed = (
+        options
+        and best
+        and (empty or not suited or any(map(_PRONOUN.match, options)) and isinstance(best, Whether | Identify))
+    )
+    if claimed and (claims := _claims(options or (), best, lexicon, setting)):
+        return claims
+    readings = [] if empty else contenders(suited or parses, any_kind=options is not None)
+    return list(candidates(sentence, readings, options, lexicon, setting.program, setting.run))
+
+
+def _claims(
+    options: Sequence[str], question: Question | None, lexicon: EntityLexicon, setting: Setting
+) -> list[Candidate]:
+    """Each option as a statement. "It", or a missing subject, is what the question names."""
+    subjects = [node.names[0] for node in walk(question) if isinstance(node, Name) and node.names]
+    if any(isinstance(node, Change) for node in walk(question)):
+        return []
     found, understood_any = [], False
     for option in options:
-        sentence, parses, _ = understood(option, lexicon, setting)
-        claims = [p for p in parses if isinstance(p.question, Whether) and p.question.statement != _named(p.question)]
-        if not claims or sentence.unknown or claims[0].dropped:
-            claim = Parse("whether", Whether(Things((Name(()),))), (), 0, ())
-        else:
-            claim, understood_any = replace(claims[0], score=0), True
+        text = _PRONOUN.sub("", option, count=1)
+        sentence, parses, _ = understood(f"{subjects[0]} {text}" if len(subjects) == 1 else option, lexicon, setting)
+        claims = [
+            p for p in parses if isinstance(p.question, Whether) and not p.dropped and _says_something(p.question)
+        ]
+        unfounded = Parse("whether", Whether(Things((Name(()),))), (), 0, ())
+        claim = unfounded if sentence.unknown or not claims else replace(claims[0], score=0)
+        understood_any |= claim is not unfounded
         (yes,) = candidates(sentence, [claim], ["yes"], lexicon, setting.program, setting.run)
         found.append(replace(yes, answer=option, hints={}))
     return found * understood_any
 
 
-def _named(question: Whether) -> object:
-    """The statement, if it does no more than name something."""
-    statement = question.statement
-    return statement if isinstance(statement, Things) and len(statement.conditions) == 1 else None
+def _says_something(question: Whether) -> bool:
+    return not (isinstance(question.statement, Things) and len(question.statement.conditions) == 1)
 
 
 def _organisms(source: Candidate, lexicon: EntityLexicon, setting: Setting) -> list[Organism]:

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from rapidfuzz import fuzz, process
 
 from qa.language.entities import EntityLexicon
 from qa.language.forms import Kind, Name
@@ -14,7 +13,6 @@ from qa.language.lexicon import Sentence
 from qa.language.patterns import expansions
 
 ANYONE, NOBODY = "_", ""
-RESEMBLANCE = 82  # out of 100
 Members = Callable[[str], tuple[str, ...]]
 
 
@@ -60,7 +58,8 @@ def _offer(option: str, asks: str, lexicon: EntityLexicon, members: Members) -> 
     if len(names) > 1 and ("a",) in names:  # the article, in a web that has an organism A
         names.remove(("a",))
     if asks in ("what", "direction", "effect", "cause") and not names:
-        names = _resembled(sentence.unknown, plain, lexicon) or [members(kind) or (NOBODY,) for (kind,) in kinds]
+        name = sentence.unknown and lexicon.resembled(plain)
+        names = [(name,)] if name else [members(kind) or (NOBODY,) for (kind,) in kinds]
 
     parts: list[tuple[Any, ...]]
     if asks in ("direction", "effect", "cause"):
@@ -81,13 +80,6 @@ def _offer(option: str, asks: str, lexicon: EntityLexicon, members: Members) -> 
 @lru_cache(maxsize=256)
 def _read(option: str, lexicon: EntityLexicon) -> tuple[str, Sentence]:
     return " ".join(lexicon.spelt_out(option)), lexicon.read(option, guessing=True)
-
-
-def _resembled(unknown: Sequence[str], option: str, lexicon: EntityLexicon) -> list[tuple[Any, ...]]:
-    """The name that an option misspells or shortens."""
-    texts = (option, " ".join(unknown)) if unknown else ()
-    close = (process.extractOne(text, lexicon.names, scorer=fuzz.WRatio, score_cutoff=RESEMBLANCE) for text in texts)
-    return [(match[0],) for match in close if match][:1]
 
 
 def held(

@@ -10,7 +10,7 @@ import numpy as np
 from qa.answering.answer import Answer, Reasoning
 from qa.answering.candidates import text
 from qa.api import answer_in
-from qa.language.forms import Causes, Effects, Identify, Which
+from qa.language.forms import Causes, Effects, Identify, Relate, Which
 from qa.language.goals import ANSWER, OBJECT, members_goal, question_goal, things_goal
 from qa.logic import engine
 from qa.logic.evidence import ImpossibleError
@@ -47,7 +47,7 @@ def _claims(answer: Answer, reasoning: Reasoning) -> list[str]:
         things = things_goal(question.things, dialect)
         return [f"{subjects}, {things}, {naming}({OBJECT}, {term(value)})" for value in reasoning.values]
     values = [(LIST, *reasoning.values)] if dialect.paper and isinstance(question, Identify) else reasoning.values
-    if dialect.named and isinstance(question, Which | Effects | Causes | Identify):
+    if dialect.named and isinstance(question, Which | Relate | Effects | Causes | Identify):
         members = [member for value in values for member in (value[1:] if _is_list(value) else [value])]
         if members and (reasoning.options or _is_list(values[0])):
             return [f"{members_goal(question, dialect)}, {ANSWER} = {term(member)}" for member in members]

@@ -28,6 +28,7 @@ from qa.language.forms import (
     Quantity,
     Question,
     Region,
+    Relate,
     Room,
     Statement,
     Things,
@@ -64,6 +65,8 @@ def paraphrased(question: Question) -> str:
             return f"Name the {described(things)}."
         case Identify(attribute, things):
             return f"Give the {_ATTRIBUTES.get(attribute) or _spaced(attribute)} of {_phrase(things, 'the')}."
+        case Relate(first, second):
+            return f"Say what {_phrase(first, 'the')} is to {_phrase(second, 'the')}."
         case Count(things):
             return f"Count each {described(things)}."
         case Locate(things):

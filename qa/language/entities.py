@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 
-from rapidfuzz import process
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from qa.domains import Domain
@@ -32,10 +32,17 @@ from worlds.errors import InputError
 
 NAME = "<name>"  # stands for any name in the parser's features, so that none is learned by heart
 LONGEST_NAME = 8  # words
-STRANGER = Meaning("things", Things((Name(()),)), "name")
+RESEMBLANCE = 82  # out of 100
 _SENTENCE_END = re.compile(r"(?<=[a-z]{2}[.!])\s+(?=\w)|(?<=\s[.!])\s+(?=\w)")
 _LOOSE_MARKS = re.compile(r"[-/]+(?=\s|$)|(?<=\s)-+")
 _ALIASES = re.compile(r"[(),:;/&+]|\band\b")
+
+
+def _naming(names: Iterable[str]) -> Meaning:
+    return Meaning("things", Things((Name(tuple(names)),)), "name")
+
+
+STRANGER = _naming(())
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -82,7 +89,7 @@ class EntityLexicon(Lexicon):
             phrase, own = line[start:stop], meanings if stop == end else ()
             key = _key(phrase)
             if names := whole.get(key) or (None if own else parts.get(key) or self._misread(key, phrase)):
-                return stop, (Meaning("things", Things((Name(tuple(names)),)), "name"), *own)
+                return stop, (_naming(names), *own)
         return end, meanings
 
     def _misread(self, key: str, phrase: Phrase) -> list[str]:
@@ -98,6 +105,8 @@ class EntityLexicon(Lexicon):
         *before, last = _SENTENCE_END.split(_LOOSE_MARKS.sub(" ", text.replace("(s)", "s")))
         line = (START, *self.normalised(" ".join([*self._saying_something(before), last]), taught), END)
         sentence = self.sentence(line, (FILLER,) if self.source.get("loose") else (STRANGER, FILLER)[: 1 + guessing])
+        if guessing:
+            sentence = replace(sentence, mentions=tuple(map(self._guessed, sentence.mentions)))
         masked, mentions = list(line), list[Mention]()
         for mention in sentence.mentions:
             if mention.meanings[0].predicate == "name" and (
@@ -114,6 +123,15 @@ class EntityLexicon(Lexicon):
                 mention = replace(first, text=f"{first.text} {mention.text}", end=mention.end, meanings=(STRANGER,))
             mentions.append(mention)
         return replace(sentence, words=tuple(masked), mentions=tuple(mentions))
+
+    def resembled(self, text: str) -> str | None:
+        """The name that some words misspell or shorten."""
+        match = process.extractOne(text, self.names, scorer=fuzz.WRatio, score_cutoff=RESEMBLANCE)
+        return match[0] if match and len(text) > 3 else None
+
+    def _guessed(self, mention: Mention) -> Mention:
+        name = mention.meanings == (STRANGER,) and self.resembled(mention.text)
+        return replace(mention, meanings=(_naming([name]),)) if name else mention
 
     def _is_word(self, text: str) -> bool:
         return tuple(text.split()) in self.entries

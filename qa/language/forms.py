@@ -143,6 +143,14 @@ class Which:
 
 
 @dataclass(frozen=True, slots=True)
+class Relate:
+    """What one entity is to another."""
+
+    first: Things
+    second: Things
+
+
+@dataclass(frozen=True, slots=True)
 class Effects:
     """Which way some things go after a change; or, with no things, all that follows from it."""
 
@@ -188,7 +196,7 @@ class AnyNumber:
     """Stands in for a count of something that cannot be seen, so that there is still a best guess."""
 
 
-Question = Identify | Which | Effects | Causes | Count | Locate | Whether | Choose | WhichRoom | AnyNumber
+Question = Identify | Which | Relate | Effects | Causes | Count | Locate | Whether | Choose | WhichRoom | AnyNumber
 
 NONE = Quantity("=:=", 0)
 

@@ -30,6 +30,7 @@ from qa.language.forms import (
     Quantity,
     Question,
     Region,
+    Relate,
     Room,
     Statement,
     Things,
@@ -129,7 +130,7 @@ class _Writer:
             case Effects(_, Things(), True):
                 effect = self.fresh("effect")
                 return [*self.members(question, effect), f"{effect} =.. [{ANSWER}, _]"]
-            case Which() | Effects() | Causes():
+            case Which() | Relate() | Effects() | Causes():
                 member = self.fresh("X")
                 return [f"distinct_values({member}, {_one(self.members(question, member))}, {ANSWER})"]
             case Identify() if self.dialect.named:
@@ -166,6 +167,10 @@ class _Writer:
             case Identify(attribute, things):
                 subject = self.variable(things)
                 return [*self.conditions(things.conditions, subject), f"{attribute}({subject}, {member})"]
+            case Relate(first, second):
+                one, other = self.variable(first), self.variable(second)
+                goals = [*self.conditions(first.conditions, one), *self.conditions(second.conditions, other)]
+                return [*goals, f"role_to({one}, {other}, {member})"]
             case Effects(by, things, directly):
                 goals, cause = self.change(by)
                 goals.append(_causing(cause, member, directly))

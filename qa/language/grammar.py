@@ -311,6 +311,13 @@ def pair(first: Things, second: Things) -> Results:
     yield "", (first, second)
 
 
+@rule("things things -> couple")
+def couple(first: Things, second: Things) -> Results:
+    """ "What is the fox to the hare?" """
+    if all(isinstance(as_condition(things), Name) and not things.quantity for things in (first, second)):
+        yield "", (first, second)
+
+
 @rule("things pair -> pair")
 def lengthen_pair(first: Things, rest: tuple[Things, ...]) -> Results:
     """ "Mice, voles and shrews." """

@@ -25,6 +25,7 @@ from qa.language.forms import (
     Quantity,
     Question,
     Region,
+    Relate,
     Relation,
     Room,
     Things,
@@ -95,9 +96,10 @@ def about_entities(
     for name, question in _entity_questions(attributes, category, form, cues):
         parts = {type(node) for node in walk(question)}
         heeded = {name} | ({"what"} if name != "whether" else set())
+        heeded |= {"why"} if name == "whether" else set()
         heeded |= {"count"} if _compares_numbers(question) else set()
         heeded |= {"not_attribute"} if name not in attributes or name in cues else set()
-        heeded |= {*attributes[:1]} if parts & {Kind, Change, Extreme} or name in attributes else set()
+        heeded |= {*attributes[:1]} if parts & {Kind, Change, Extreme, Relate} or name in attributes else set()
         heeded |= {"directly"} if parts & {Change, Link, Kind, Extreme} else set()
         heeded |= {"effect", "cause"} if Change in parts else set()
         if cues <= heeded and (name in asks or not asks):
@@ -123,6 +125,8 @@ def _entity_questions(
             )
             yield "what", Which(form)
             yield from [("count", Count(form))] if "count" in cues else []
+    elif category in ("couple", "pair") and len(form) == 2 and "relation" in cues:
+        yield "relation", Relate(*form)
     elif category == "outcome":
         yield "direction", form
     elif category == "premise":

@@ -106,6 +106,14 @@ def test_names_that_were_never_seen():
         ("What eats the reed?", ["snail", "duck", "All of the above"], 2),
         ("What eats the heron?", ["snail", "duck", "None of the above"], 2),
         ("How many predators does the snail have?", ["one", "two", "three"], 1),
+        ("The snail is a consumer. Why?", ["It makes its own food.", "It eats another living thing."], 1),
+        (
+            "In this food chain, the reed is a producer. Why?",
+            ["It makes its own food.", "It eats another organism."],
+            0,
+        ),
+        ("Why is the perch a secondary consumer?", ["It eats a producer.", "It eats a primary consumer."], 1),
+        ("According to the diagram, the snail", ["provides energy for the heron", "provides energy for the perch"], 1),
         ("Which statement is true?", ["The heron eats the reed", "The duck is an omnivore"], 1),
     ],
 )
@@ -127,6 +135,7 @@ def test_a_listed_probability_is_taken_at_face_value():
         ("If the wolves died, the snails would", "not_seen"),
         ("What does the duck chase?", "not_understood"),
         ("What is the size of the duck?", "not_understood"),
+        ("Why is the duck a predator?", "not_understood"),
         ("How many ducks are there?", "not_understood"),
         ("If the snail died, what would happen to its predators?", "not_understood"),
     ],
