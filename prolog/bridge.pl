@@ -4,8 +4,6 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(pairs)).
-:- use_module(library(solution_sequences)).
 :- use_module(library(time)).
 :- use_module(choices).
 :- use_module(goals).
@@ -93,16 +91,15 @@ request(goal_module(Domain, Rules, Seconds), Module) :-
 request(defines(Module, Name/Arity), Defined) :-
     functor(Head, Name, Arity),
     whether(predicate_property(Module:Head, defined), Defined).
-request(outcomes(Module, Text, Variable, Most, Seconds), [Rows, Rest]) :-
+request(outcomes(Module, Text, Variable, Seconds), Rows) :-
     goal_about(Variable, Text, Module, Value, Goal),
     within(Seconds, solution_masks(at_once, Value, Goal, Solutions)),
-    world_weights(Weights),
-    map_list_to_pairs(solution_weight(Weights), Solutions, Weighed),
-    sort(1, @>=, Weighed, Ranked),
-    findall([Data, Hex], ( limit(Most, member(_-(Found-Mask), Ranked)), data(Found, Data), hex(Mask, Hex) ), Rows),
-    findall(Solution, offset(Most, member(_-Solution, Ranked)), Others),
-    foldl(joined, Others, 0, Union),
-    hex(Union, Rest).
+    findall([Data, Hex],
+            ( member(Found-Mask, Solutions),
+              data(Found, Data),
+              format(string(Hex), "~16r", [Mask])
+            ),
+            Rows).
 request(looked_up(Module, Text, Seconds), Facts) :-
     goal_about('', Text, Module, _, Goal),
     within(Seconds, looked_up(Goal, Found)),
@@ -171,9 +168,6 @@ row(Plain, Weights, Solution-Mask, [Solution, Probability, Support]) :-
     mask_weight(Weights, Mask, Probability),
     mask_weight(Plain, Mask, Support).
 
-solution_weight(Weights, _-Mask, Probability) :-
-    mask_weight(Weights, Mask, Probability).
-
 name_variable(Name=Variable) :-
     ignore(Variable = '$VAR'(Name)).
 
@@ -207,9 +201,6 @@ data(Term, Data) :-
         Data = [Name|Items]
     ;   Data = Term
     ).
-
-hex(Mask, Hex) :-
-    format(string(Hex), "~16r", [Mask]).
 
 joined(_-Mask, Before, Union) :-
     Union is Before \/ Mask.

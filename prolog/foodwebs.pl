@@ -51,8 +51,9 @@ proofs:helper(foodwebs:named_like(_, _)).
 
 lifting:shared(foodwebs:eats(_, _)).
 lifting:shared(foodwebs:role(_, _)).
-lifting:shared(foodwebs:spreads(_, _, _)).
-lifting:shared(foodwebs:matter_from(_, _)).
+lifting:shared(foodwebs:effect(_, _, _)).
+lifting:shared(foodwebs:chains(_, _, _)).
+lifting:shared(foodwebs:sources(_, _)).
 lifting:shared(foodwebs:chain_height(_, _)).
 
 %!  eats(?Eater, ?Eaten) is nondet.
@@ -155,15 +156,14 @@ feeds_on(X, Role) :-
 
 cause(Change, Effect) :-
     change(Effect, X, Direction),
-    effect(Change, X, Direction).
+    effect(Change, X, Found),
+    Direction = Found.
 
 effect(Change, X, Direction) :-
     change(Change, Source, Way),
     entity(X),
     X \== Source,
-    (   least(Steps, ( member(Found, [increase, decrease]),
-                       spreads(Way-Source, Found-X, Steps)
-                     )),
+    (   least(Steps, spreads(Way-Source, Found-X, Steps)),
         Direction = Found
     ;   \+ spreads(Way-Source, _-X, _),
         Direction = unchanged

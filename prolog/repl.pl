@@ -45,6 +45,7 @@ start :-
     set_prolog_flag(toplevel_print_anon, false),
     set_prolog_flag(debug_on_error, false),
     set_prolog_flag(backtrace, false),
+    on_signal(pipe, _, default),        % with nobody left to read, the top level would report that for ever
     set_stream(user_input, encoding(utf8)),
     set_stream(user_output, encoding(utf8)),
     open_pipe(questions, write),

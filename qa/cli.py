@@ -1,5 +1,7 @@
 """The `mwqa` command line. Nothing heavy is imported until the arguments are known."""
 
+import atexit
+import gc
 import os
 import sys
 from argparse import ArgumentParser
@@ -160,6 +162,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options.question += rest  # argparse loses the questions that follow an option
     if arguments is None and options.command not in ("train", "eval"):
         sys.meta_path.insert(0, _NoTorch())
+        gc.set_threshold(100_000)  # what starting up makes is no garbage
+        atexit.register(gc.freeze)
     try:
         from qa.commands import run
 

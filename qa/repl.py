@@ -79,6 +79,7 @@ def run_repl(setting: Setting) -> int:
         prolog = subprocess.Popen(command, pass_fds=(from_prolog, to_prolog))
         os.close(from_prolog)
         os.close(to_prolog)
+        signal.signal(signal.SIGTERM, lambda *_: prolog.kill())
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for Prolog
         with open(questions, encoding="utf-8") as asked, open(answers, "w", encoding="utf-8") as told:
             for name, _, codes in (line.partition(" ") for line in asked):

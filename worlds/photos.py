@@ -28,6 +28,7 @@ def decode(content: bytes, name: str, *, shrink: bool = True) -> tuple[Image.Ima
             _check_size(stored := image.size, name)
             if shrink:
                 image.draft("RGB", (WORKING_SIDE, WORKING_SIDE))
+                image = _reduced(image)
             turned = ImageOps.exif_transpose(image)
     except UnidentifiedImageError:
         raise InputError(f"{name} is not an image file.") from None
@@ -38,6 +39,21 @@ def decode(content: bytes, name: str, *, shrink: bool = True) -> tuple[Image.Ima
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         raise InputError(f"{name} is a damaged image: {str(error).strip().rstrip('.')}.") from None
     return turned, stored if turned.size == image.size else stored[::-1]
+
+
+def _thinning(size: tuple[int, int]) -> int:
+    return max(1, min(int((size[0] * size[1] / ENOUGH_PIXELS) ** 0.5), min(size) // SMALLEST_SIDE))
+
+
+def _reduced(image: Image.Image) -> Image.Image:
+    """Strip by strip, so that a large picture is never copied whole."""
+    if (step := _thinning(image.size)) == 1:
+        return image
+    small = Image.new("RGB", (image.width // step, image.height // step))
+    for top in range(0, small.height, 64):
+        small.paste(as_rgb(image.crop((0, top * step, image.width, (top + 64) * step))).reduce(step), (0, top))
+    small.info["exif"] = image.getexif().tobytes()
+    return small
 
 
 def _check_size(size: tuple[int, int], name: str) -> None:
@@ -69,7 +85,7 @@ def thinned(photo: Image.Image | np.ndarray) -> tuple[Image.Image, tuple[int, in
         stored = photo.size
     else:
         return as_rgb(image := from_memory(photo)), image.size
-    if (step := int((stored[0] * stored[1] / ENOUGH_PIXELS) ** 0.5)) > 1 and min(stored) >= step * SMALLEST_SIDE:
+    if (step := _thinning(stored)) > 1:
         _check_size(stored, "The photo")
         fewer = (stored[0] // step, stored[1] // step)
         photo = (

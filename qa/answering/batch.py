@@ -10,6 +10,7 @@ from qa.answering.readings import LEAST_SUPPORT, Node, Reading
 from worlds.weights import Array
 
 Index = Mapping[str, Mapping[str, int]]  # for each table of weights, the row of each symbol; row 0 is for any other
+MOST_ANCHORS = 64  # the likeliest; pairs with the others are not scored
 MARGIN = 1.3  # on the least support, which is worked out here from posteriors and not from the sampled worlds
 
 
@@ -83,7 +84,8 @@ def laid_out(table: SceneTable, questions: Sequence[tuple[list[str], Sequence[Re
         places = tuple(np.transpose(table.namings))
         namings[places], nameable[places] = _rows(index["naming"], naming_symbols(table)), 1
     picks = _picks(table, nameable, [(n, r) for n, r in readings if r.node], index)
-    anchors = np.flatnonzero(sum((level.segments.sum(0) for level in picks.levels), np.zeros(len(table.areas))))
+    anchoring = sum((level.segments.sum(0) for level in picks.levels), np.zeros(len(table.areas)))
+    anchors = np.sort(np.argsort(-anchoring, kind="stable")[: min(np.count_nonzero(anchoring), MOST_ANCHORS)])
     return Batch(
         float(table.loose),
         2 if table.loose else int(table.borders.any()),

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import compress
 from types import ModuleType
 from typing import Any
 
@@ -13,7 +14,7 @@ from qa.answering.options import Members, Offer, held, offers_of
 from qa.answering.setting import Run
 from qa.language.entities import EntityLexicon
 from qa.language.forms import Affected, Change, Extreme, Kind, Name, Question, Relation, Which, walk
-from qa.language.goals import ANSWER, members_goal, question_goal
+from qa.language.goals import ANSWER, is_a_set, members_goal, question_goal
 from qa.language.lexicon import Sentence
 from qa.language.parser import Parse
 from qa.logic import engine
@@ -64,8 +65,10 @@ def candidates(
     rows: list[tuple[str | None, tuple[Any, ...], np.ndarray, dict[str, float]]]
     for parse in parses:
         if options is None:
-            run = run_for(goal := question_goal(parse.question, lexicon.dialect))
-            found = engine.outcomes(run.worlds, ANSWER, goal, program, MOST_ANSWERS)
+            whole = not is_a_set(parse.question)
+            run = run_for(goal := (question_goal if whole else members_goal)(parse.question, lexicon.dialect))
+            found = engine.outcomes(run.worlds, ANSWER, goal, program)
+            found = found if whole else _likeliest_sets(found, run.worlds.weights)
             rows = [(v if v is None else text(v), (v,), run.shares(holds), {}) for v, holds in found.items()]
         else:
             offers = offers_of(options, parse.asks, lexicon, members, guessing=bool(sentence.unknown))
@@ -85,6 +88,18 @@ def candidates(
                     for name in (f"hint {context}: {hint}" for context in contexts):
                         own[name] = own.get(name, 0) + chance / len(values)
             yield Candidate(parse, run, answer, values, shares, own)
+
+
+def _likeliest_sets(members: dict[Any, np.ndarray], weights: np.ndarray) -> dict[Any, np.ndarray]:
+    """The worlds of the likeliest few sets, and under None the rest. Prolog would list them all, and there may be thousands."""
+    held_in = np.array([np.ones(len(weights), bool), *members.values()])
+    codes = np.ascontiguousarray(np.packbits(held_in, axis=0).T)
+    _, examples, sets = np.unique(codes.view(f"V{codes.shape[1]}").ravel(), return_index=True, return_inverse=True)
+    ranked = np.argsort(-np.bincount(sets, weights), kind="stable")
+    found: dict[Any, np.ndarray] = {
+        (LIST, *compress(members, held_in[1:, examples[n]])): sets == n for n in ranked[:MOST_ANSWERS]
+    }
+    return found | ({None: np.isin(sets, ranked[MOST_ANSWERS:])} if len(ranked) > MOST_ANSWERS else {})
 
 
 def _among(question: Question, offers: Sequence[Offer]) -> Question:

@@ -1,6 +1,6 @@
 """An answer's explanation, as data and as text."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from qa.answering.answer import Answer
 from qa.explaining import reasons
@@ -44,10 +44,13 @@ class Explanation:
 def explanation(answer: Answer) -> Explanation:
     if not (reasoning := answer.reasoning):
         return Explanation(str(answer), proof=[line for line in (answer.query, answer.note) if line])
-    readings = [
-        Reading(paraphrased(question), question_goal(question, reasoning.dialect), chance)
-        for question, chance in reasoning.readings[: 1 + RUNNERS_UP]
-    ]
+    merged: dict[str, Reading] = {}
+    total = sum(chance for _, chance in reasoning.readings)
+    for question, chance in reasoning.readings:
+        english, goal = paraphrased(question), question_goal(question, reasoning.dialect)
+        same = merged.get(english, Reading(english, goal, 0))
+        merged[english] = replace(same, probability=same.probability + chance / total)
+    readings = list(merged.values())[: 1 + RUNNERS_UP]
     steps = reasons.proof(answer)
     lines = [
         "  " * depth + step.text + ("" if step.probability is None else f"  {step.probability:.2f}")

@@ -164,7 +164,7 @@ def _base(domain: Domain) -> EntityLexicon:
         source = source_of(domain.lexicon)
         used = source.get("categories")
         entries = gathered((p, m if not used or m.category in used else FILLER) for p, m in listed_meanings(source))
-        for phrase in expansions(source.get("essential", "")):
+        for phrase in filter(None, expansions(source.get("essential", ""))):
             key = tuple(phrase.split())
             entries[key] = tuple(meaning for meaning in entries.get(key, ()) if meaning != FILLER)
         if source.get("loose"):

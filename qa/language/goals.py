@@ -38,7 +38,9 @@ from qa.language.forms import (
     Which,
     WhichRoom,
     own_conditions,
+    walk,
 )
+from qa.language.grammar import has_noun
 from qa.logic.terms import atom
 
 ANSWER = "Answer"
@@ -70,6 +72,13 @@ def things_goal(things: Things, dialect: Dialect) -> str:
     return _conjunction(_Writer(dialect).conditions(things.conditions, OBJECT))
 
 
+def is_a_set(question: Question) -> bool:
+    """Whether the answer, in a domain of entities, is all the values that fit."""
+    return isinstance(question, Which | Relate | Causes | Identify) or (
+        isinstance(question, Effects) and not question.things
+    )
+
+
 def members_goal(question: Question, dialect: Dialect) -> str:
     """Where the answer is a set, a goal that binds `Answer` to each member; a direction comes with its entity."""
     return _conjunction(_Writer(dialect).members(question, ANSWER))
@@ -92,18 +101,20 @@ def _turn(condition: Condition) -> int:
     match condition:
         case Extreme() | Name():
             return 0
-        case Kind():
-            return 1
         case Link(_, anchors) if not any(anchor.quantity for anchor in anchors):
+            if any(isinstance(inner, Link) for inner in walk(anchors)):
+                return 1  # a chain of anchors is then followed once, and not once for each object
+            return 3 if all(map(has_noun, anchors)) else 4
+        case Kind():
             return 2
         case Affected():
-            return 2
-        case Anything():
             return 3
+        case Anything():
+            return 5
         case And() | Or():
             turns = map(_turn, condition.parts)
             return min(turns) if isinstance(condition, And) else max(turns)
-    return 4
+    return 6
 
 
 class _Writer:
@@ -130,12 +141,9 @@ class _Writer:
             case Effects(_, Things(), True):
                 effect = self.fresh("effect")
                 return [*self.members(question, effect), f"{effect} =.. [{ANSWER}, _]"]
-            case Which() | Relate() | Effects() | Causes():
+            case _ if self.dialect.named and is_a_set(question):
                 member = self.fresh("X")
                 return [f"distinct_values({member}, {_one(self.members(question, member))}, {ANSWER})"]
-            case Identify() if self.dialect.named:
-                value = self.fresh("value")
-                return [f"distinct_values({value}, {_one(self.members(question, value))}, {ANSWER})"]
             case Identify(attribute, things) if self.dialect.paper:
                 subject, value = self.variable(things), self.fresh(attribute)
                 found = [*self.conditions(things.conditions, subject), f"{attribute}({subject}, {value})"]
@@ -159,6 +167,7 @@ class _Writer:
                 return [f"room({ANSWER})"]
             case AnyNumber():
                 return [f"between(1, {MOST_GUESSED}, {ANSWER})"]
+        raise ValueError(f"{question} is not a question of this domain")
 
     def members(self, question: Question, member: str) -> list[str]:
         match question:

@@ -89,13 +89,9 @@ def values(worlds: Worlds, variable: str, goal: str, favoured: Favoured = (), pr
     return Values(_each(rows), some, _each(rows, column=2))
 
 
-def outcomes(worlds: Worlds, variable: str, goal: str, program: Program, most: int = 10**6) -> dict[Any, np.ndarray]:
-    """In which worlds a variable has each of its `most` likeliest values, as `terms.term` takes them.
-
-    None stands for all its other values. A goal that lacks the variable has the value "true".
-    """
-    rows, rest = request(worlds, program, "outcomes", string(goal), atom(variable), str(most))
-    rows += [[None, rest]] * (rest != "0")
+def outcomes(worlds: Worlds, variable: str, goal: str, program: Program) -> dict[Any, np.ndarray]:
+    """In which worlds a variable has each value, as `terms.term` takes it. A goal that lacks it has the value "true"."""
+    rows = request(worlds, program, "outcomes", string(goal), atom(variable))
     return {as_data(value): _bits(mask, len(worlds)) for value, mask in rows}
 
 

@@ -7,7 +7,7 @@ import skimage.data
 from PIL import Image
 from pillow_heif import register_heif_opener
 
-from qa import ask
+from qa import ask, query
 from qa.evaluation.perception import perception_scores
 from tests.helpers import needs_data
 from worlds.errors import SetupError
@@ -116,7 +116,7 @@ def test_a_blank_page_needs_no_backbone(monkeypatch):
 
 def _with_orientation(image):
     (exif := Image.Exif())[0x0112] = 6
-    return image.transpose(Image.Transpose.ROTATE_90), {"exif": exif, "quality": 95}
+    return image.transpose(Image.Transpose.ROTATE_90), {"exif": exif.tobytes(), "quality": 95}
 
 
 TWINS = {
@@ -136,7 +136,12 @@ TWINS = {
 @pytest.mark.parametrize("name", TWINS)
 def test_files_as_people_have_them_answer_as_their_plain_twin(tmp_path, name):
     register_heif_opener()
-    plain = next(frame.photo for frame in nyu.frames("train") if frame.room == "bedroom" and frame.held_out)
+    bedrooms = (frame.photo for frame in nyu.frames("train") if frame.room == "bedroom" and frame.held_out)
+    plain = next(
+        photo
+        for photo in bedrooms
+        if query(photo, "most(_S, (thing(X), size(X, _S))), class(X, C)")[0].bindings["C"] == "bed"
+    )
     image, options = TWINS[name](Image.open(plain))
     image.save(tmp_path / name, **options)
     for question in ("Which room is this?", "What is the largest object?", "Which side is the bed on?"):

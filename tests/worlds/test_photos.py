@@ -92,3 +92,13 @@ def test_the_cache_remembers_heals_and_stays_bounded(tmp_path, monkeypatch):
     os.utime(tmp_path / "scenes" / "b.json", (0, 0))
     fetch("c")
     assert sorted(path.stem for path in (tmp_path / "scenes").iterdir()) == ["a", "c"]
+
+
+@pytest.mark.parametrize("mode", ["RGBA", "P", "L"])
+def test_a_large_picture_shrinks_upright_from_a_file_and_from_memory(mode):
+    (exif := Image.Exif())[0x0112] = 6
+    upright = Image.linear_gradient("L").resize((2000, 3000))
+    content = saved(upright.convert(mode).transpose(Image.Transpose.ROTATE_90), exif=exif)
+    for image, size in (photos.decode(content, "photo"), photos.thinned(Image.open(io.BytesIO(content)))):
+        assert (image.size, size) == ((1000, 1500), (2000, 3000))
+        assert np.asarray(image)[::500, 0, 0].tolist() == pytest.approx([0, 85, 170], abs=2)

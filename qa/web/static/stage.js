@@ -73,7 +73,7 @@ export function draw(frame, view, state) {
   const height = WIDTH / aspect;
   const focused = frame.contains(document.activeElement) && document.activeElement.dataset.id;
   frame.style.maxWidth = `${72 * aspect}vh`;
-  const [shapes, tags] = (view.kind === "room" ? room : web)(view, state, height, WIDTH / frame.clientWidth);
+  const [shapes, tags] = (view.kind === "room" ? room : web)(view, state, height, WIDTH / (frame.clientWidth || WIDTH));
   frame.replaceChildren(element("svg", { viewBox: `0 0 ${WIDTH} ${height}`, role: "group", "aria-label": view.image }, ...shapes), ...tags);
 
   const stops = [...frame.querySelectorAll("[data-id]")];
