@@ -24,7 +24,10 @@ def in_parallel(
     work: Callable[[Any], Any], items: Iterable[Any], title: str, *, seconds_each: float, total: int | None = None,
     scheduler: str | None = None, delay: float = 0, here: bool = False,
 ) -> Iterator[Any]:  # fmt: skip
-    """Results in order, under a progress bar that shows after `delay` seconds. A small job stays in this process, as does one that must be done `here`."""
+    """Results in order, under a progress bar that shows after `delay` seconds.
+
+    A small job stays in this process, as does one that must be done `here`.
+    """
     total = len(items) if isinstance(items, Sized) else total or 0
     processes = min(os.cpu_count() or 1, MOST_PROCESSES, int(total * seconds_each / WORTH_A_PROCESS))
     if scheduler:

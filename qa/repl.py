@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from qa import api
 from qa.answering.given import as_goals, with_evidence
+from qa.answering.model import open_model
 from qa.answering.setting import Setting
 from qa.display import answer_text, solutions_text
 from qa.domains import FOODWEBS, ROOMS
@@ -56,7 +57,7 @@ def _say(text: str) -> str:
 def run_repl(setting: Setting) -> int:
     """Returns Prolog's exit status."""
     swipl = sessions.swipl()
-    setting.weights  # noqa: B018
+    open_model(setting.model, setting.domain)
     engine.solve(setting.worlds, "true", setting.program)  # bad rules and evidence are reported as in `mwqa query`
     (questions, from_prolog), (to_prolog, answers) = os.pipe(), os.pipe()
     examples = EXAMPLES.get(setting.domain.name, "prob(Goal), ask(Question),")

@@ -24,7 +24,7 @@ def decode(content: bytes, name: str, *, shrink: bool = True) -> tuple[Image.Ima
     register_heif_opener()
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(content))
+            image: Image.Image = Image.open(io.BytesIO(content))
             _check_size(stored := image.size, name)
             if shrink:
                 image.draft("RGB", (WORKING_SIDE, WORKING_SIDE))

@@ -103,5 +103,9 @@ def quoted(phrases: Sequence[str]) -> str:
     return " or ".join(f"“{phrase}”" for phrase in dict.fromkeys(phrases))
 
 
+def evenly_over(options: Sequence[str] | None) -> dict[str, float]:
+    return {option: 1 / len(options) for option in options} if options else {}
+
+
 def shown(distribution: dict[str, float]) -> dict[str, float]:
     return {value: p for rank, (value, p) in enumerate(distribution.items()) if p >= FAINTEST or not rank}

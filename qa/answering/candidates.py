@@ -91,7 +91,7 @@ def candidates(
 
 
 def _likeliest_sets(members: dict[Any, np.ndarray], weights: np.ndarray) -> dict[Any, np.ndarray]:
-    """The worlds of the likeliest few sets, and under None the rest. Prolog would list them all, and there may be thousands."""
+    """The worlds of the likeliest few sets, and under None the rest. Prolog would list thousands."""
     held_in = np.array([np.ones(len(weights), bool), *members.values()])
     codes = np.ascontiguousarray(np.packbits(held_in, axis=0).T)
     _, examples, sets = np.unique(codes.view(f"V{codes.shape[1]}").ravel(), return_index=True, return_inverse=True)

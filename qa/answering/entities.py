@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from qa.answering.answer import MAX_PHRASES, Answer, Objection, Reasoning, misreading, quoted, shown
+from qa.answering.answer import MAX_PHRASES, Answer, Objection, Reasoning, evenly_over, misreading, quoted, shown
 from qa.answering.candidates import SLIP, Candidate, candidates, swayed
 from qa.answering.options import offers_of
 from qa.answering.setting import Setting, unsettled
-from qa.language.entities import EntityLexicon, lexicon_of
+from qa.language.entities import EntityLexicon, is_a_stranger, lexicon_of
 from qa.language.forms import (
     And,
     Anything,
@@ -34,6 +34,7 @@ from qa.language.goals import OBJECT, question_goal, things_goal
 from qa.language.grammar import is_asked, is_bare
 from qa.language.lexicon import Sentence
 from qa.language.parser import Parse, parse
+from qa.language.words import could_be_a_name
 from qa.logic import engine
 from qa.logic.engine import Program
 from worlds.foodweb import FoodWeb, Organism
@@ -72,11 +73,12 @@ def understood(
     objection = misreading(sentence, parses, setting.situation.noun)
     if not sentence.unknown:
         return sentence, parses, objection
-    absent = [m.text for m in sentence.mentions if Name(()) in walk(m.meanings[0].value)]
-    if objection:
+    nouns = {m.start for m in sentence.mentions if m.meanings[0].predicate == "noun"}
+    absent = {m.text: m.end in nouns for m in sentence.mentions if is_a_stranger(m)}
+    if objection or not all(could_be_a_name(text.split()[-1], before_a_noun=b) for text, b in absent.items()):
         objection = Objection("not_understood", f"I do not know {quoted(sentence.unknown)}.")
     else:
-        objection = Objection("not_seen", f"There is no {quoted(absent)} in this {setting.situation.noun}.")
+        objection = Objection("not_seen", f"There is no {quoted(list(absent))} in this {setting.situation.noun}.")
     return (*parsed(True), objection)
 
 
@@ -100,7 +102,7 @@ def _unordered(node: Any) -> Any:
 def answer_entities(setting: Setting, question: str, options: tuple[str, ...] | None = None) -> Answer:
     lexicon = lexicon_in(setting)
     reasoning = Reasoning(setting, question, options, lexicon.dialect)
-    evenly = dict.fromkeys(options or (), 1 / len(set(options or "1")))
+    evenly = evenly_over(options)
     if isinstance(web := setting.situation, FoodWeb) and not web.arrows:
         missing = "arrows between its labels" if web.organisms else "labels"
         return Answer("not_seen", distribution=evenly, reason=f"I can read no {missing} in this.", reasoning=reasoning)
@@ -123,13 +125,15 @@ def answer_entities(setting: Setting, question: str, options: tuple[str, ...] | 
     ranked = sorted(by_reading.items(), key=lambda item: (item[0] != source.parse.question, -item[1]))
     if options and source.shares.max() < SLIP + 0.01:
         objection = objection or Objection("not_seen", f"None of the options fits this {setting.situation.noun}.")
-    answer = Answer(
-        "answered", value, distribution[value], distribution if options else shown(distribution),
-        question_goal(source.parse.question, lexicon.dialect), reasoning=replace(reasoning, readings=tuple(ranked), values=source.values),
-    )  # fmt: skip
+    reasoning = replace(reasoning, readings=tuple(ranked), values=source.values)
+    query, listed = (
+        question_goal(source.parse.question, lexicon.dialect),
+        distribution if options else shown(distribution),
+    )
     if objection:
-        return replace(answer, status=objection.status, value=None, probability=0.0, reason=objection.reason)
-    return replace(answer, objects=_organisms(source, lexicon, setting))
+        return Answer(objection.status, distribution=listed, query=query, reason=objection.reason, reasoning=reasoning)
+    objects = _organisms(source, lexicon, setting)
+    return Answer("answered", value, distribution[value], listed, query, objects, reasoning=reasoning)
 
 
 def _score(candidate: Candidate, setting: Setting, among_options: bool) -> float:
@@ -146,20 +150,14 @@ def _candidates(
     best = parses[0].question if parses else None
     empty = "why" in sentence.cues or (isinstance(best, Which) and (is_bare if options else is_asked)(best.things))
     suited = [p for p in parses if any(offer.parts for offer in offers_of(options or (), p.asks, lexicon))]
-    claimed = (
-        options
-        and best
-        and (empty or not suited or any(map(_PRONOUN.match, options)) and isinstance(best, Whether | Identify))
-    )
-    if claimed and (claims := _claims(options or (), best, lexicon, setting)):
+    about_it = isinstance(best, Whether | Identify) and any(map(_PRONOUN.match, options or ()))
+    if options and best and (empty or about_it or not suited) and (claims := _claims(options, best, lexicon, setting)):
         return claims
     readings = [] if empty else contenders(suited or parses, any_kind=options is not None)
     return list(candidates(sentence, readings, options, lexicon, setting.program, setting.run))
 
 
-def _claims(
-    options: Sequence[str], question: Question | None, lexicon: EntityLexicon, setting: Setting
-) -> list[Candidate]:
+def _claims(options: Sequence[str], question: Question, lexicon: EntityLexicon, setting: Setting) -> list[Candidate]:
     """Each option as a statement. "It", or a missing subject, is what the question names."""
     subjects = [node.names[0] for node in walk(question) if isinstance(node, Name) and node.names]
     if any(isinstance(node, Change) for node in walk(question)):

@@ -81,7 +81,7 @@ def _about_a_segment(text: str, scene: Scene) -> str | None:
 
 
 def with_evidence(setting: Setting) -> Situation:
-    """What the evidence says of single variables goes into their posteriors. If it also ties some together, it is kept."""
+    """The evidence goes into the posteriors. If it also ties some variables together, it is kept."""
     situation = setting.situation
     if not setting.evidence:
         return situation
@@ -104,9 +104,11 @@ def marginal(scene: Scene) -> Scene:
 
 def _with_variables(situation: Scene | FoodWeb, variables: list[Variable]) -> Situation:
     posteriors: dict[tuple[str, Any], dict[Any, float]] = {
-        (v.attribute, v.subject): {o: min(p, 1) for o, p in zip(v.outcomes, v.probabilities.tolist(), strict=True) if o and p}
+        (v.attribute, v.subject): {
+            o: min(p, 1) for o, p in zip(v.outcomes, v.probabilities.tolist(), strict=True) if o and p
+        }
         for v in variables
-    }  # fmt: skip
+    }
     if isinstance(situation, FoodWeb):
         arrows = [
             [Link(eater=eater, eaten=eaten, probability=p) for (_, eater, eaten), p in posteriors[key].items()]

@@ -8,7 +8,7 @@ from typing import cast
 from rapidfuzz import fuzz, process
 
 from qa.answering import calibration
-from qa.answering.answer import MAX_PHRASES, Answer, Objection, Reasoning, misreading, quoted, shown
+from qa.answering.answer import MAX_PHRASES, Answer, Objection, Reasoning, evenly_over, misreading, quoted, shown
 from qa.answering.inference import Outcome, contenders, outcomes, reading_weights, summed, with_guesses
 from qa.answering.model import Model
 from qa.answering.readings import Reader
@@ -44,9 +44,8 @@ def reader_for(worlds: Worlds, paper: bool) -> tuple[Reader, Lexicon]:
 def answer_room(setting: Setting, question: str, options: tuple[str, ...] | None = None) -> Answer:
     model = setting.weights
     if cast(Scene, setting.situation).unfamiliar:
-        evenly = {option: 1 / len(options) for option in options} if options else {}
         reasoning = Reasoning(setting, question, options, Dialect())
-        return Answer("not_seen", distribution=evenly, reason=no_room(), reasoning=reasoning)
+        return Answer("not_seen", distribution=evenly_over(options), reason=no_room(), reasoning=reasoning)
     reader, lexicon = reader_for(setting.worlds, model.paper)
     working = worked_out(question, reader, lexicon, model)
     answer = finished(working, reader, lexicon, model, options)

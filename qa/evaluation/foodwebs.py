@@ -100,8 +100,8 @@ def _annotated() -> str:
     error = calibration_error([a.probability for a in answers if a.value], np.array(credits)[answered].tolist())
     return (
         table(["accuracy, %", f"all {len(diagrams)}", f"{subsets[1].sum()} on sound diagrams"], cells)
-        + f"\n\nAnswered: {np.mean(answered):.0%}, with a calibration error of {error:.3f}. An annotation has one world,"
-        " so the best single world and independent worlds give the same as P³."
+        + f"\n\nAnswered: {np.mean(answered):.0%}, with a calibration error of {error:.3f}. An annotation has one"
+        " world, so the best single world and independent worlds give the same as P³."
     )
 
 

@@ -43,7 +43,7 @@ def noisy(web: FoodWeb, seed: int) -> FoodWeb:
 
 
 def _webs(split: str) -> list[FoodWeb]:
-    return [web for web in true_webs(split) if 4 <= len(web.names) and len(web.arrows) <= 25]
+    return [web for web in true_webs(split) if len(web.names) >= 4 and len(web.arrows) <= 25]
 
 
 def _recovered(model: Model, split: str, independent: bool = False) -> str:

@@ -131,7 +131,8 @@ def _supposing(variable: Variable, other: Any, usual: Any) -> tuple[str, str]:
     subject, attribute = variable.subject, variable.attribute
     if attribute == "copies":
         count = other or 1
-        exactly = f"seen({atom(twin_name(subject, count) if other else subject)}), \\+ seen({atom(twin_name(subject, count + 1))})"
+        last, beyond = twin_name(subject, count) if other else subject, twin_name(subject, count + 1)
+        exactly = f"seen({atom(last)}), \\+ seen({atom(beyond)})"
         return exactly, f"{subject} is {count} object{'s' * (count > 1)} and not {usual or 1}"
     fact = f"{attribute}({'' if attribute == 'room' else f'{term(subject)}, '}{{}})".format
     goal = f"\\+ {fact('_')}" if other is None else fact(term(other))

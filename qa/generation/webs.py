@@ -95,13 +95,14 @@ class _Draft:
 
         def expanded(match: re.Match[str]) -> str:
             way = slots["way"]
+            did = f"{{A}} ({phrases['did'][way]})"
             patterns = {
                 "A": phrases["subject"]["any"].replace("{x}", "{a}"),
                 "B": phrases["subject"]["any"].replace("{x}", "{b}"),
                 "do": phrases["do"][slots["then"]],
                 "go": phrases["do"][way],
                 "cause": f"({phrases['noun'][way]}) {{A}}",
-                "change": f"{{if}} ({{A}} ({phrases['did'][way]})|[all] {{A}} ({phrases['did'][way]})|{{A}} ({phrases['did'][way]})"
+                "change": f"{{if}} ({did}|[all] {did}|{did}"
                 f"|there (were|was|is) ({{cause}}|{'no' if way == 'decrease' else 'more'} {{a}}))",
             }
             if (key := match[1]) in ("a", "b", "c"):

@@ -45,7 +45,8 @@ _RELATIONS = {
     "~tallerThan": "shorter than", "widerThan": "wider than", "~widerThan": "narrower than",
     "sameColor": "of the same colour as", "~toLeftOf": "right of", "~toRightOf": "left of", "~over": "under",
     "~under": "above", "~inFrontOf": "behind", "~behind": "in front of", "~above": "below", "~below": "above",
-    "farFrom": "far from", "under": "under", "above": "above", "below": "below", "behind": "behind", "~farFrom": "far from", "~sameColor": "of the same colour as", "eats": "eating", "~eats": "eaten by",
+    "farFrom": "far from", "under": "under", "above": "above", "below": "below", "behind": "behind",
+    "~farFrom": "far from", "~sameColor": "of the same colour as", "eats": "eating", "~eats": "eaten by",
     "matter_from": "with matter from", "~matter_from": "whose matter reaches", "competes": "competing with",
     "~competes": "competing with", "more_prey": "with more prey than", "~more_prey": "with fewer prey than",
     "more_predators": "with more predators than", "~more_predators": "with fewer predators than",
@@ -122,7 +123,7 @@ def _change(change: Change) -> str:
 
 def _all(conditions: tuple[Condition, ...]) -> str:
     flat = [part for c in conditions for part in (c.parts if isinstance(c, And) else (c,))]
-    nouns = [c for c in flat if isinstance(c, Extreme) or is_about(c, (Kind, Name)) and not isinstance(c, Not)]
+    nouns = [c for c in flat if isinstance(c, Extreme) or (is_about(c, (Kind, Name)) and not isinstance(c, Not))]
     colors = [c for c in flat if is_about(c, Color) and not isinstance(c, Not)]
     others = [c for c in flat if c not in (*nouns, *colors) and not isinstance(c, Anything)]
     also = [f"that is {' and '.join(map(_predicated, nouns[1:]))}"] if nouns[1:] else []
@@ -149,7 +150,8 @@ def _one(condition: Condition) -> str:
         case Link(relation, anchors):
             plain = _spaced(relation.predicate)
             words = _RELATIONS.get(relation.name, f"{'reversely ' * relation.swapped}related by “{plain}” to")
-            return f"{words} {' and '.join(_phrase(anchor, 'any' if anchor.article == 'a' else 'the') for anchor in anchors)}"
+            others = (_phrase(anchor, "any" if anchor.article == "a" else "the") for anchor in anchors)
+            return f"{words} {' and '.join(others)}"
         case Extreme(direction, measure, among, anchors):
             if measure not in _SUPERLATIVES:
                 return f"{_all(among)} with the {direction} {_spaced(measure)}"

@@ -105,23 +105,11 @@ class EntityLexicon(Lexicon):
         *before, last = _SENTENCE_END.split(_LOOSE_MARKS.sub(" ", text.replace("(s)", "s")))
         line = (START, *self.normalised(" ".join([*self._saying_something(before), last]), taught), END)
         sentence = self.sentence(line, (FILLER,) if self.source.get("loose") else (STRANGER, FILLER)[: 1 + guessing])
-        if guessing:
-            sentence = replace(sentence, mentions=tuple(map(self._guessed, sentence.mentions)))
-        masked, mentions = list(line), list[Mention]()
+        masked = list(line)
         for mention in sentence.mentions:
-            if mention.meanings[0].predicate == "name" and (
-                len(mention.meanings) == 1 and not self._is_word(mention.text)
-            ):
+            if _is_a_name(mention) and line[mention.start : mention.end] not in self.entries:
                 masked[mention.start : mention.end] = [NAME] * (mention.end - mention.start)
-            if (
-                mentions
-                and not guessing
-                and _are_strange(mentions[-1].meanings, mention.meanings)
-                and mentions[-1].end == mention.start
-            ):
-                first = mentions.pop()
-                mention = replace(first, text=f"{first.text} {mention.text}", end=mention.end, meanings=(STRANGER,))
-            mentions.append(mention)
+        mentions = map(self._guessed, sentence.mentions) if guessing else _with_strangers_joined(sentence.mentions)
         return replace(sentence, words=tuple(masked), mentions=tuple(mentions))
 
     def resembled(self, text: str) -> str | None:
@@ -130,11 +118,8 @@ class EntityLexicon(Lexicon):
         return match[0] if match and len(text) > 3 else None
 
     def _guessed(self, mention: Mention) -> Mention:
-        name = mention.meanings == (STRANGER,) and self.resembled(mention.text)
+        name = is_a_stranger(mention) and self.resembled(mention.text)
         return replace(mention, meanings=(_naming([name]),)) if name else mention
-
-    def _is_word(self, text: str) -> bool:
-        return tuple(text.split()) in self.entries
 
     def _saying_something(self, sentences: Iterable[str]) -> Iterator[str]:
         scenery = set(expansions(self.source.get("scenery", "")))
@@ -147,11 +132,25 @@ class EntityLexicon(Lexicon):
                 yield text
 
 
-def _are_strange(first: tuple[Meaning, ...], second: tuple[Meaning, ...]) -> bool:
-    """Whether two neighbours make one unknown name, as "arctic fox" does where there is only a fox."""
-    return len(first) == len(second) == 1 and first[0].predicate == second[0].predicate == "name" and (
-        not first[0].value.conditions[0].names or not second[0].value.conditions[0].names
-    )  # fmt: skip
+def _is_a_name(mention: Mention) -> bool:
+    return [meaning.predicate for meaning in mention.meanings] == ["name"]
+
+
+def is_a_stranger(mention: Mention) -> bool:
+    return _is_a_name(mention) and mention.meanings[0].value.conditions == STRANGER.value.conditions
+
+
+def _with_strangers_joined(mentions: Iterable[Mention]) -> list[Mention]:
+    """An unknown word and a name beside it make one unknown name, as "arctic fox" does where there is only a fox."""
+    joined: list[Mention] = []
+    for mention in mentions:
+        pair = (*joined[-1:], mention)
+        touching = joined and joined[-1].end == mention.start
+        if touching and all(map(_is_a_name, pair)) and any(map(is_a_stranger, pair)):
+            joined[-1] = replace(pair[0], text=f"{pair[0].text} {mention.text}", end=mention.end, meanings=(STRANGER,))
+        else:
+            joined.append(mention)
+    return joined
 
 
 def _key(phrase: Phrase) -> str:

@@ -93,7 +93,7 @@ def restrict(things: Things, condition: Condition) -> Results:
 
 @rule("relation things -> condition")
 def link(relation: Relation | Or, anchor: Things) -> Results:
-    if is_asked(anchor):
+    if is_asked(anchor) or {Name, Link} <= set(map(type, anchor.conditions)):  # a name needs no narrowing down
         return
     if isinstance(relation, Or):
         yield "", Or(tuple(Link(part, (anchor,)) for part in relation.parts if part.predicate != "amid"))

@@ -10,8 +10,8 @@ _INNERMOST = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 _PIECES = re.compile(r"[()\[\]|]|[^()\[\]|]+")
 _IRREGULAR = {"person": "people", "mouse": "mice", "knife": "knives", "child": "children", "man": "men"}
 _SINGULARS = {many: one for one, many in _IRREGULAR.items()} | {
-    "geese": "goose", "lice": "louse", "woodlice": "woodlouse", "fungi": "fungus", "cacti": "cactus", "octopi": "octopus",
-    "bacteria": "bacterium", "oxen": "ox", "women": "woman",
+    "geese": "goose", "lice": "louse", "woodlice": "woodlouse", "fungi": "fungus", "cacti": "cactus",
+    "octopi": "octopus", "bacteria": "bacterium", "oxen": "ox", "women": "woman",
 }  # fmt: skip
 _UNCOUNTED = {"furniture", "bedding", "seating", "storage", "equipment", "clothing", "people"}
 

@@ -14,6 +14,7 @@ from qa.language.forms import (
     Color,
     Count,
     Effects,
+    Every,
     Extreme,
     Identify,
     Kind,
@@ -97,10 +98,10 @@ def about_entities(
         parts = {type(node) for node in walk(question)}
         heeded = {name} | ({"what"} if name != "whether" else set())
         heeded |= {"why"} if name == "whether" else set()
-        heeded |= {"count"} if _compares_numbers(question) else set()
+        heeded |= {"every"} if parts & {Every, Change} or (name != "whether" and Link not in parts) else set()
         heeded |= {"not_attribute"} if name not in attributes or name in cues else set()
         heeded |= {*attributes[:1]} if parts & {Kind, Change, Extreme, Relate} or name in attributes else set()
-        heeded |= {"directly"} if parts & {Change, Link, Kind, Extreme} else set()
+        heeded |= {"directly"} if parts & {Change, Link} else set()
         heeded |= {"effect", "cause"} if Change in parts else set()
         if cues <= heeded and (name in asks or not asks):
             yield name, rewritten(question, _direct) if "directly" in cues else question
@@ -123,8 +124,8 @@ def _entity_questions(
             yield from (
                 (name, Identify(name, form)) for name in attributes if name in cues and not rest and not is_bare(form)
             )
-            yield "what", Which(form)
-            yield from [("count", Count(form))] if "count" in cues else []
+            yield "what", Which(_ranked_last(form))
+            yield from [("count", Count(_ranked_last(form)))] if "count" in cues else []
     elif category in ("couple", "pair") and len(form) == 2 and "relation" in cues:
         yield "relation", Relate(*form)
     elif category == "outcome":
@@ -133,8 +134,19 @@ def _entity_questions(
         yield "effect", Effects(form)
         yield "cause", Causes(form)
     elif category == "statement" and not any(is_asked(node) for node in walk(form) if isinstance(node, Things)):
+        if isinstance(form, Things) and form.quantity == Every(len(form.conditions)):  # it claims nothing of them
+            return
         yield "whether", Whether(form)
         yield from (("choose", choice) for choice in _choices(form))
+
+
+def _ranked_last(things: Things) -> Things:
+    """ "Which predator has the most prey?" ranks the predators, wherever the words put them."""
+    ranks = [condition for condition in things.conditions if isinstance(condition, Extreme)]
+    if len(ranks) != 1:
+        return things
+    others = tuple(condition for condition in things.conditions if condition is not ranks[0])
+    return replace(things, conditions=(replace(ranks[0], among=(*others, *ranks[0].among)),))
 
 
 def _counted(things: Things) -> Things:
@@ -157,7 +169,7 @@ def _taking(side: Any, statement: Any) -> Any:
 def _labels(sides: tuple[Any, ...]) -> tuple[str, ...] | None:
     named = [
         [n.label if isinstance(n, Relation | Region) else n.names[0]
-         for n in walk(side) if isinstance(n, Relation | Region | Kind | Name | Color | Room) and getattr(n, "names", True)]
+         for n in walk(side) if isinstance(n, Relation | Region | Kind | Name | Color | Room) and n != Name(())]
         for side in sides
     ]  # fmt: skip
     labels = tuple(next((name for name in names if not all(name in other for other in named)), "") for names in named)

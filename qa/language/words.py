@@ -41,6 +41,14 @@ def parts_of_speech(word: str) -> frozenset[str]:
     return frozenset(part for part, lemmas in _table("lemma_index").items() if word in lemmas)
 
 
+def could_be_a_name(word: str, *, before_a_noun: bool) -> bool:
+    """ "Salmon" could; "fastest" could not, nor could "green" in "green animals"."""
+    lemma = _table("lemma_lookup").get(word, word)
+    speech = parts_of_speech(lemma)
+    describes = "adj" in speech and (before_a_noun or (word != lemma and not word.endswith("s")))
+    return not describes and ("noun" in speech or not is_english(word) or word != lemma)
+
+
 def is_english(word: str) -> bool:
     return word in _english()
 

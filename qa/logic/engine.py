@@ -90,7 +90,7 @@ def values(worlds: Worlds, variable: str, goal: str, favoured: Favoured = (), pr
 
 
 def outcomes(worlds: Worlds, variable: str, goal: str, program: Program) -> dict[Any, np.ndarray]:
-    """In which worlds a variable has each value, as `terms.term` takes it. A goal that lacks it has the value "true"."""
+    """In which worlds a variable has each value, as `terms.term` takes it; or "true", if the goal lacks it."""
     rows = request(worlds, program, "outcomes", string(goal), atom(variable))
     return {as_data(value): _bits(mask, len(worlds)) for value, mask in rows}
 

@@ -68,11 +68,11 @@ class Likelihood:
     def __init__(self, cases: Sequence[Sequence[Row]], features: Sequence[str], choice_features: Sequence[str]) -> None:
         rows = [(number, row) for number, case in enumerate(cases) for row in case]
         executions: dict[tuple[Option, ...], int] = {}
-        entries = [
-            (case, number, executions.setdefault(row.executions[at].options, len(executions)), row.shares[at], row.right[at])
-            for number, (case, row) in enumerate(rows)
-            for at in np.flatnonzero(row.shares).tolist()
-        ]  # fmt: skip
+        entries = []
+        for number, (case, row) in enumerate(rows):
+            for at in np.flatnonzero(row.shares).tolist():
+                execution = executions.setdefault(row.executions[at].options, len(executions))
+                entries.append((case, number, execution, row.shares[at], row.right[at]))
         self.options = tuple(dict.fromkeys(option for made in executions for option in made))
         self._cases = len(cases)
         self._case, self._row, self._execution = torch.tensor([entry[:3] for entry in entries]).T

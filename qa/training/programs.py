@@ -61,7 +61,7 @@ class Plan:
 
 def train(
     domain: StrPath | Domain, cases: Sequence[Case], *, scorer: nn.Module | None = None, start: Model | None = None,
-    plan: Plan = Plan(), trees: Trees | None = None,  # noqa: B008
+    plan: Plan = Plan(), trees: Trees | None = None,
 ) -> Model:  # fmt: skip
     """`scorer` maps a sequence of `Option` to a tensor of their scores; without one, choices are log-linear.
 

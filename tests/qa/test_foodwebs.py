@@ -15,14 +15,24 @@ from tests.helpers import EXAMPLE, MEADOW, mwqa, probabilities
 from worlds.drawing.webs import draw_web
 from worlds.foodweb import Link
 
-POND = [("reed", "sun"), ("snail", "reed"), ("tadpole", "reed"), ("perch", "snail"), ("duck", "snail"), ("duck", "reed"),
-        ("heron", "perch"), ("bacteria", "heron")]  # fmt: skip
+POND = [("reed", "sun"), ("snail", "reed"), ("tadpole", "reed"), ("perch", "snail"), ("duck", "snail"),
+        ("duck", "reed"), ("heron", "perch"), ("bacteria", "heron")]  # fmt: skip
 ROLES = {
-    "organism": "reed snail tadpole perch duck heron bacteria", "animal": "snail tadpole perch duck heron", "plant": "reed",
-    "sun": "sun", "decomposer": "bacteria", "predator": "perch duck heron", "prey": "snail perch", "herbivore": "snail tadpole",
-    "carnivore": "perch heron", "omnivore": "duck", "primary_consumer": "snail tadpole duck", "secondary_consumer": "perch duck",
-    "tertiary_consumer": "heron", "top_predator": "duck heron",
-}  # fmt: skip
+    "organism": "reed snail tadpole perch duck heron bacteria",
+    "animal": "snail tadpole perch duck heron",
+    "plant": "reed",
+    "sun": "sun",
+    "decomposer": "bacteria",
+    "predator": "perch duck heron",
+    "prey": "snail perch",
+    "herbivore": "snail tadpole",
+    "carnivore": "perch heron",
+    "omnivore": "duck",
+    "primary_consumer": "snail tadpole duck",
+    "secondary_consumer": "perch duck",
+    "tertiary_consumer": "heron",
+    "top_predator": "duck heron",
+}
 NAMES = ["a1", "b1", "c1", "d1"]
 webs = st.dictionaries(
     st.sampled_from(list(product(NAMES, NAMES))), st.sampled_from([0.3, 0.8, 1]), min_size=1, max_size=7
@@ -75,6 +85,10 @@ QUESTIONS = {
     "What eats the tadpole?": "nothing",
     "Which has more prey, the duck or the heron?": "duck",
     "Does the heron eat the snail?": "no",
+    "Are all the predators carnivores?": "no",
+    "Does every herbivore eat the reed?": "yes",
+    "How many organisms eat at least two things?": "1",
+    "Which prey of the duck eats the reed?": "snail",
     "Is there anything that eats perch?": "yes",
     "Is the duck a herbivore or an omnivore?": "omnivore",
 }
@@ -136,6 +150,8 @@ def test_a_listed_probability_is_taken_at_face_value():
         ("What does the duck chase?", "not_understood"),
         ("What is the size of the duck?", "not_understood"),
         ("Why is the duck a predator?", "not_understood"),
+        ("What is the biggest animal?", "not_understood"),
+        ("Which green animals eat reeds?", "not_understood"),
         ("How many ducks are there?", "not_understood"),
         ("If the snail died, what would happen to its predators?", "not_understood"),
     ],
@@ -143,6 +159,10 @@ def test_a_listed_probability_is_taken_at_face_value():
 def test_what_cannot_be_known_is_declined(question, status):
     answer = ask(POND, question)
     assert (answer.status, answer.value) == (status, None)
+
+
+def test_the_absent_organism_is_named():
+    assert ask(POND, "Is there a sea duck?").reason == "There is no “sea duck” in this food web."
 
 
 def test_a_grass_snake_is_no_grass():

@@ -20,7 +20,6 @@ from worlds.weights import Array, Weights, load_weights, relu
 
 SMALLEST_PICTURE = 12  # cells
 FARTHEST_PICTURE = 45  # pixels from its label
-LABELS_AN_END = 2
 FAINTEST = 0.01
 ZOOM = 1.75
 
@@ -60,16 +59,16 @@ def readings_of(marks: Marks, labels: list[Label]) -> list[Readings]:
     pictures = [KDTree(points) for points in _pictures(marks, boxes)]
 
     def nearest(end: End, way: int) -> list[tuple[int, list[float]]]:
-        """The labels that an end may belong to, with how near it comes to each and to its picture, now and further on."""
+        """The labels that an end may belong to, with how near it comes to each and to its picture."""
         ray = end.place + way * np.array([0, 8, 20, 40])[:, None] * end.direction
         distances = np.stack([gaps(ray, boxes), np.array([tree.query(ray)[0] for tree in pictures]).T]).clip(0, 200)
         closest = distances.min(0)
         rank = closest[1:3].mean(0)
-        order = np.argsort(rank)
+        first, second = np.argsort(rank)[:2].tolist()
         return [
-            (n, np.arcsinh(np.array([*closest[:, n], *distances[:, 1, n], rank[n] - rank[order[int(n == order[0])]]]) / 10).tolist())
-            for n in order[:LABELS_AN_END].tolist()
-        ]  # fmt: skip
+            (n, np.arcsinh(np.array([*closest[:, n], *distances[:, 1, n], rank[n] - rank[other]]) / 10).tolist())
+            for n, other in ((first, second), (second, first))
+        ]
 
     eaters, eaten = [nearest(head, 1) for head in marks.heads], [nearest(tail, -1) for tail in marks.tails]
     costs = np.full((len(marks.heads), len(marks.tails)), 99.0)

@@ -18,10 +18,7 @@ Pair = tuple[str, str]
 def layout(web: FoodWeb) -> dict[str, np.ndarray]:
     """Places in fractions of the picture: as in the diagram, or else in rows with eaters above their food."""
     boxes = [organism.box for organism in web.organisms if organism.box]
-    if len(boxes) == len(web.names):
-        places = np.array(boxes).reshape(-1, 2, 2).mean(1)
-    else:
-        places = _in_rows(web)
+    places = np.array(boxes).reshape(-1, 2, 2).mean(1) if len(boxes) == len(web.names) else _in_rows(web)
     if len(places):
         places = (places - (places.min(0) + places.max(0)) / 2) / np.maximum(np.ptp(places, axis=0), 1e-9) * (
             0.8,

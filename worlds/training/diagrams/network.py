@@ -1,5 +1,6 @@
 """Trains the network that marks shafts, heads, tails and pictures."""
 
+import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -30,7 +31,7 @@ class Marker(nn.Module):
         self.stem = nn.Sequential(nn.Conv2d(3, widths[0], 4, 2, 1, bias=False), nn.BatchNorm2d(widths[0]), nn.ReLU())
         self.down = nn.ModuleList(
             nn.Sequential(_layer(fine, coarse, 2), _layer(coarse, coarse), *[_layer(coarse, coarse)] * (coarse > 64))
-            for fine, coarse in zip(widths, widths[1:], strict=False)
+            for fine, coarse in itertools.pairwise(widths)
         )
         steps = list(zip(widths[:1:-1], widths[-2:0:-1], strict=True))
         self.narrow = nn.ModuleList(nn.Conv2d(coarse, fine, 1) for coarse, fine in steps)
