@@ -7,7 +7,7 @@ export MWQA_IMAGE := $(value IMAGE)
 export MWQA_QUESTION := $(value QUESTION)
 unexport IMAGE QUESTION
 
-.PHONY: setup prolog demo repl test wheel-test lint data eval train bench
+.PHONY: setup prolog demo repl serve test wheel-test lint data eval train bench
 
 setup: prolog .venv/.has-core
 
@@ -35,6 +35,9 @@ endif
 
 repl: setup
 	@$(BIN)/mwqa repl -- "$$MWQA_IMAGE"
+
+serve: prolog .venv/.has-serve .venv/.has-diagrams
+	@$(BIN)/mwqa serve
 
 test: prolog .venv/.has-dev
 	$(BIN)/pytest

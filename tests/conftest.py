@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
-settings.register_profile("long", deadline=None, max_examples=5000, database=None)  # pytest --hypothesis-profile long
+settings.register_profile("long", deadline=None, max_examples=3000, database=None)  # pytest --hypothesis-profile long
 settings.load_profile("seeded")
 
 

@@ -11,7 +11,7 @@ from qa import ask, query
 from qa.evaluation.perception import perception_scores
 from tests.helpers import needs_data
 from worlds.errors import SetupError
-from worlds.perception import backbone, segmenter
+from worlds.perception import backbone, networks, segmenter
 from worlds.perception.colors import color_features, color_posteriors
 from worlds.perception.geometry import Camera, cell_centres, level_points
 from worlds.perception.regions import Regions, agglomerate, cut_along
@@ -146,3 +146,11 @@ def test_files_as_people_have_them_answer_as_their_plain_twin(tmp_path, name):
     image.save(tmp_path / name, **options)
     for question in ("Which room is this?", "What is the largest object?", "Which side is the bed on?"):
         assert ask(tmp_path / name, question).value == ask(plain, question).value is not None
+
+
+def test_a_damaged_backbone_is_downloaded_again(tmp_path, monkeypatch):
+    whole, damaged = backbone.weights_file(), tmp_path / "model.safetensors"
+    damaged.write_bytes(b"half a file")
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: str(damaged))
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, force_download, **__: force_download and whole)
+    assert networks._backbone.__wrapped__()[1]

@@ -1,6 +1,7 @@
 """Reads a diagram's labels with RapidOCR."""
 
 import re
+import threading
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
@@ -15,6 +16,9 @@ from worlds.runtime import thread_count
 
 LEAST_SCORE = 0.7
 LINE_GAP = 0.35  # the lines of one label are at most this far apart, in line heights
+
+
+_reading = threading.Lock()  # the reader keeps state between its stages
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,8 @@ def _reader() -> Any:
 
 def read_lines(image: Image.Image, scale: float = 1) -> list[Label]:
     """Boxes are divided by `scale`."""
-    found = _reader()(image)
+    with _reading:
+        found = _reader()(image)
     return [
         Label(_cleaned(text), np.array([*corners.min(0), *corners.max(0)]) / scale, score)
         for corners, text, score in (zip(found.boxes, found.txts, found.scores, strict=True) if found.txts else ())

@@ -12,15 +12,15 @@ PATCHES = 768  # 448×336 for a 4:3 photo
 CELLS_PER_PATCH = 5  # the dense head's grid is this much finer than the patches
 
 
-def weights_file() -> str:
+def weights_file(*, again: bool = False) -> str:
     """The backbone's weights, downloaded on first use."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     cached = try_to_load_from_cache(REPOSITORY, "model.safetensors", revision=REVISION)
-    if isinstance(cached, str):
+    if isinstance(cached, str) and not again:
         return cached
     try:
-        return hf_hub_download(REPOSITORY, "model.safetensors", revision=REVISION)
+        return hf_hub_download(REPOSITORY, "model.safetensors", revision=REVISION, force_download=again)
     except Exception as error:  # the hub's client raises errors of several libraries
         raise SetupError(
             f"Cannot download {REPOSITORY} (350 MB, needed once) from Hugging Face: "

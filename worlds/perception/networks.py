@@ -1,17 +1,21 @@
 """Runs the backbone and the dense head through ONNX Runtime."""
 
+import threading
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 import onnxruntime
 from PIL import Image
+from safetensors import SafetensorError
 from safetensors.numpy import load_file
 from scipy.special import expit
 
 from worlds.perception import WEIGHTS, backbone
 from worlds.perception.geometry import cell_centres
 from worlds.runtime import session
+
+_loading = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,9 @@ class Dense:
 
 def backbone_tokens(photo: Image.Image) -> np.ndarray:
     pixels = backbone.normalised(backbone.resized(photo, backbone.PATCH))
-    return _backbone()[0].run(None, {"pixels": pixels[None]})[0][0]
+    with _loading:  # two threads must not each load a copy
+        network, _ = _backbone()
+    return network.run(None, {"pixels": pixels[None]})[0][0]
 
 
 def head_inputs(photo: Image.Image) -> dict[str, np.ndarray]:
@@ -47,7 +53,10 @@ def dense_outputs(photo: Image.Image, tokens: np.ndarray) -> Dense:
 @cache
 def _backbone() -> tuple[onnxruntime.InferenceSession, dict[str, onnxruntime.OrtValue]]:
     """The session, and the weights that must outlive it."""
-    arrays = load_file(backbone.weights_file())
+    try:
+        arrays = load_file(backbone.weights_file())
+    except SafetensorError:  # the download has been damaged since
+        arrays = load_file(backbone.weights_file(again=True))
     del arrays["embeddings.mask_token"]
     weights = {name: onnxruntime.OrtValue.ortvalue_from_numpy(array) for name, array in arrays.items()}
     return session(WEIGHTS / "backbone.onnx", weights), weights
