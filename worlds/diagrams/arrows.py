@@ -53,8 +53,8 @@ class Marks:
     pictures: np.ndarray  # cells that show an organism
 
 
-def resized(image: Image.Image) -> Image.Image:
-    width, height = (max(round(side * SIDE / max(image.size) / 16), 1) * 16 for side in image.size)
+def resized(image: Image.Image, longest: int = SIDE) -> Image.Image:
+    width, height = (max(round(side * longest / max(image.size) / 16), 1) * 16 for side in image.size)
     return image.resize((width, height), Image.Resampling.LANCZOS, reducing_gap=3)
 
 

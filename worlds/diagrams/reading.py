@@ -13,7 +13,7 @@ from scipy.spatial import KDTree
 from scipy.special import softmax
 
 from worlds.diagrams import WEIGHTS
-from worlds.diagrams.arrows import CELL, End, Marks, find_marks, resized
+from worlds.diagrams.arrows import CELL, SIDE, End, Marks, find_marks, resized
 from worlds.diagrams.labels import Label, gaps, labels_of, read_lines
 from worlds.foodweb import MAX_ORGANISMS, FoodWeb, Link, Organism
 from worlds.weights import Array, Weights, load_weights, relu
@@ -144,6 +144,11 @@ def _read_labels(image: Image.Image, small: Image.Image, marks: Marks) -> list[L
 
 
 def read_diagram(image: Image.Image) -> FoodWeb:
-    marks = find_marks(small := resized(image))
+    """Arrows are looked for at half the size too, in case they are drawn very thick."""
+    marks, half = find_marks(small := resized(image)), resized(image, SIDE // 2)
     labels = _read_labels(image, small, marks)
-    return web_of(readings_of(marks, labels), labels, small.size)
+    halved = [Label(label.name, label.box * np.tile(np.divide(half.size, small.size), 2)) for label in labels]
+    fine = web_of(readings_of(marks, labels), labels, small.size)
+    coarse = web_of(readings_of(find_marks(half), halved), halved, half.size)
+    fine_count, coarse_count = (sum(chance**2 for chance in web.links.values()) for web in (fine, coarse))
+    return coarse if coarse_count > 1.15 * fine_count else fine
