@@ -15,8 +15,8 @@ from PIL import Image
 
 from bench.timing import median, random_scene, random_web, timed
 from qa import ask, perceive
+from qa.datasets import daquar
 from qa.evaluation.tables import table
-from qa.training import daquar
 from qa.training.recipe import by_image
 from qa.vocabulary import built_in
 from worlds.drawing.webs import draw_web

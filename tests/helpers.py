@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from qa.training import daquar
+from qa.datasets import daquar
 from worlds.scene import Scene
 from worlds.training import nyu
 

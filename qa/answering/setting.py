@@ -17,11 +17,12 @@ from qa.logic.terms import Rules
 from worlds.facts import Facts
 from worlds.foodweb import FoodWeb
 from worlds.records import Situation
-from worlds.sampling import DEFAULT_WORLDS, MAX_WORLDS, Worlds, best_world, check_settings, possible_worlds
+from worlds.sampling import DEFAULT_WORLDS, Worlds, best_world, check_settings, possible_worlds
 from worlds.storage import StrPath
 
 WORLD = "world"  # the goal that makes all of a domain's choices, where it has one
-WORLD_WIDTH = 64
+WORLD_WIDTH, GOAL_WIDTH = 64, 1024
+MOST_PAIRINGS = 2**18  # of an execution with a world
 Result = TypeVar("Result")
 
 
@@ -99,8 +100,8 @@ class Setting:
         except UndecidedError:
             base, pending = replace(self, given=(), situation=self.situation.replace(given=())).worlds, self.evidence
         with self.trusting() if pending else nullcontext():
-            width = 1 if self.count == 1 else max(1, min(beam.WIDTH * 4, MAX_WORLDS // 4 // len(base)))
-            worlds = beam.as_worlds(base, self._executions(base, goal, pending, width))
+            executions = self._executions(base, goal, pending, 1 if self.count == 1 else GOAL_WIDTH)
+            worlds = beam.as_worlds(base.at_most(MOST_PAIRINGS // len(executions), self.seed), executions)
             fits = engine.holds(worlds, evidence.conjunction(pending), self.program)
         return work(evidence.restricted(worlds, fits))
 

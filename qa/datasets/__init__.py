@@ -1,1 +1,1 @@
-"""Fills the data folder from the official sources."""
+"""The public data sets: fetching them, and reading their questions."""

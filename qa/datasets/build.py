@@ -12,8 +12,8 @@ from PIL import Image
 from scipy.io import loadmat
 from tqdm import tqdm
 
+from qa.datasets import daquar
 from qa.datasets.download import download
-from qa.training import daquar
 from worlds.errors import SetupError
 from worlds.storage import data_folder, replacing
 

@@ -7,8 +7,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
+from qa.datasets import daquar
 from qa.evaluation.runs import Prediction
-from qa.training import daquar
 
 
 def most_popular(edition: str) -> list[Prediction]:

@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from qa.datasets import scene
+from qa.datasets import daquar, scene
 from qa.evaluation.everyday import everyday_table
 from qa.evaluation.perception import perception_scores
 from qa.evaluation.tables import table
 from qa.parallel import in_parallel
-from qa.training import daquar
 from worlds.sources import perceive
 from worlds.storage import data_folder, replacing
 from worlds.training import nyu

@@ -8,10 +8,10 @@ from pathlib import Path
 from random import Random
 
 from qa.api import ask
+from qa.datasets import daquar
+from qa.datasets.daquar import Pair
 from qa.evaluation import wups
 from qa.parallel import in_parallel
-from qa.training import daquar
-from qa.training.daquar import Pair
 from qa.training.recipe import by_image
 from worlds.sampling import DEFAULT_WORLDS
 from worlds.scene import COLORS, Scene

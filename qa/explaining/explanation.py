@@ -43,7 +43,7 @@ class Explanation:
 
 def explanation(answer: Answer) -> Explanation:
     if not (reasoning := answer.reasoning):
-        return Explanation(str(answer), proof=[line for line in (answer.query, answer.note) if line])
+        return Explanation(str(answer), [Reading(answer.note or "", answer.query, 1)] if answer.query else [])
     merged: dict[str, Reading] = {}
     total = sum(chance for _, chance in reasoning.readings)
     for question, chance in reasoning.readings:

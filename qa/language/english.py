@@ -127,6 +127,9 @@ def _all(conditions: tuple[Condition, ...]) -> str:
     colors = [c for c in flat if is_about(c, Color) and not isinstance(c, Not)]
     others = [c for c in flat if c not in (*nouns, *colors) and not isinstance(c, Anything)]
     also = [f"that is {' and '.join(map(_predicated, nouns[1:]))}"] if nouns[1:] else []
+    if len(flat) > 1 and (ranked := next((c for c in flat if isinstance(c, Extreme)), None)):
+        rest = [_predicated(c) for c in flat if c is not ranked and not isinstance(c, Anything)]
+        return _one(ranked) + f" of all, provided that it is {' and '.join(rest)}" * bool(rest)
     return " ".join([*map(_one, colors), _one(nouns[0]) if nouns else "thing", *also, *map(_one, others)])
 
 

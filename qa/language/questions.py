@@ -69,6 +69,7 @@ def _questions(category: str, form: Any, cues: frozenset[str]) -> Iterator[tuple
     elif category == "placed" and not form.quantity and "where" in cues:
         yield "where", Locate(form)
     elif category == "things" and not form.quantity:
+        form = _ranked_last(form)
         yield "what", Identify("class", form)
         asked: dict[str, Question] = {
             "color": Identify("color", form),
@@ -141,11 +142,11 @@ def _entity_questions(
 
 
 def _ranked_last(things: Things) -> Things:
-    """ "Which predator has the most prey?" ranks the predators, wherever the words put them."""
+    """ "The largest object left of the bed" ranks what is left of the bed, wherever the words put it."""
     ranks = [condition for condition in things.conditions if isinstance(condition, Extreme)]
-    if len(ranks) != 1:
+    others = tuple(c for c in things.conditions if not isinstance(c, Extreme | Anything))
+    if len(ranks) != 1 or not others:
         return things
-    others = tuple(condition for condition in things.conditions if condition is not ranks[0])
     return replace(things, conditions=(replace(ranks[0], among=(*others, *ranks[0].among)),))
 
 

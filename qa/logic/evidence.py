@@ -98,9 +98,7 @@ def conditioned(situation: Situation, goals: Sequence[str], program: Program, co
     if count == 1:
         return found.worlds.likeliest()
     random = np.random.default_rng(seed)
-    points = (np.arange(count) + random.random()) / count
-    drawn = found.worlds.weights.cumsum().searchsorted(points).clip(max=len(found.worlds) - 1)
-    choices = found.worlds.choices[:, random.permutation(drawn)].astype(np.uint16)
+    choices = found.worlds.resampled(count, random).choices
     for variable, row, rest in zip(unknowns, choices, found.unasked, strict=True):
         if (open_ := rest[row]).any():
             within = replace(variable, probabilities=(p := variable.probabilities * rest) / p.sum())

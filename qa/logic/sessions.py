@@ -5,10 +5,11 @@ import os
 import shutil
 import subprocess
 import threading
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from queue import SimpleQueue
 from typing import Any
 
 from qa.logic import NO_PROLOG, PROLOG
@@ -37,8 +38,21 @@ class Embedded(Session):
 
     def __init__(self) -> None:
         super().__init__()
-        self._thread = ThreadPoolExecutor(1, "prolog")
-        self.prolog = self._thread.submit(self._started).result()
+        self._jobs: SimpleQueue[tuple[Callable[[], Any], Future]] = SimpleQueue()
+        threading.Thread(target=self._work, name="prolog", daemon=True).start()  # an executor would stop with `main`
+        self.prolog = self._submit(self._started).result()
+
+    def _submit(self, job: Callable[[], Any]) -> Future:
+        self._jobs.put((job, result := Future[Any]()))
+        return result
+
+    def _work(self) -> None:
+        while True:
+            job, result = self._jobs.get()
+            try:
+                result.set_result(job())
+            except Exception as error:
+                result.set_exception(error)
 
     @staticmethod
     def _started() -> Any:
@@ -51,7 +65,7 @@ class Embedded(Session):
         return Prolog
 
     def run(self, goal: str) -> list[dict[str, Any]]:
-        running = self._thread.submit(lambda: list(self.prolog.query(goal, maxresult=1)))
+        running = self._submit(lambda: list(self.prolog.query(goal, maxresult=1)))
         try:
             return running.result()
         except KeyboardInterrupt:

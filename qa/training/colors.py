@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image, ImageColor
 from scipy.optimize import minimize
 
+from qa.datasets import daquar
 from qa.language.rooms import base_lexicon
-from qa.training import daquar
 from qa.vocabulary import built_in
 from worlds.perception.colors import PROTOTYPES, color_features, color_posteriors
 from worlds.perception.regions import Regions

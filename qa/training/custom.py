@@ -8,10 +8,10 @@ from pathlib import Path
 from tqdm import tqdm
 
 from qa.answering.model import Model, open_model
+from qa.datasets.daquar import Pair
 from qa.domains import ROOMS, open_domain
 from qa.language.rooms import lexicon_for
 from qa.training import programs
-from qa.training.daquar import Pair
 from qa.training.grounding import Example, Lesson, Search
 from qa.training.induction import with_new_phrases
 from qa.training.pairs import find_image, read_pairs

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from qa.datasets import daquar
 from qa.generation.families import MEASURING_ONLY
 from qa.generation.oracle import SURFACES
 from qa.generation.questions import families, generate
-from qa.training import daquar
 from qa.training.grounding import Example, Lesson
 from qa.vocabulary import LEAST_RECALL, built_in
 from worlds import generated

@@ -236,7 +236,9 @@ def serve(folder: str | None, host: str, port: int, hosts: Sequence[str], model:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
-        raise SetupError(f"Cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}.") from None
+        raise SetupError(
+            f"Cannot listen on {host}, port {port}: {str(getattr(error, 'strerror', error)).rstrip('.')}."
+        ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an acknowledgement
     if folder:
         print(index(folder))

@@ -3,7 +3,7 @@
 import pytest
 
 from qa import MultiworldError, ask, perceive, query
-from qa.training import daquar
+from qa.datasets import daquar
 from tests.helpers import EXAMPLE, needs_data, scene, segment
 from worlds.training import nyu
 
@@ -158,3 +158,7 @@ def test_answers_about_photos_solve_their_queries():
             assert sum(answer.distribution.values()) <= 1 + 1e-6
             if answer.status == "answered":
                 assert_solves(seen, answer)
+
+
+def test_a_superlative_ranks_only_what_the_question_picks_out():
+    assert ask(EXAMPLE, "What is the largest object to the left of the table?").value == "chair"

@@ -47,6 +47,11 @@ def test_a_choice_combines_with_the_doubt_in_a_scene():
     assert probabilities(found, "X") == pytest.approx({"s4": 0.475, "s5": 0.35}, abs=0.001)
 
 
+def test_many_options_beside_many_worlds():
+    found = query(EXAMPLE, "numlist(1, 200, _All), choose(n, _All, N), class(s10, floor)")
+    assert probabilities(found, "N") == pytest.approx(dict.fromkeys(range(1, 201), 0.005))
+
+
 def test_endless_recursion_ends_when_it_grows_unlikely(tmp_path):
     (tmp_path / "flips.pl").write_text("flips(N, M) :- choose(N, [h, t], S), (S = h -> M = N ; K is N+1, flips(K, M)).")
     found = probabilities(query(NOTHING, "flips(1, N)", rules=tmp_path / "flips.pl"), "N")

@@ -118,6 +118,18 @@ def test_threads_and_worker_processes(start):
         assert list(pool.map(chairs, range(1, 17), timeout=120)) == [str(count) for count in range(1, 17)]
 
 
+def test_a_thread_may_outlive_the_main_one():
+    program = f"""if True:
+        import threading, qa
+        def chairs():
+            threading.main_thread().join()
+            print(qa.ask({str(EXAMPLE)!r}, "How many chairs?").value)
+        qa.ask({str(EXAMPLE)!r}, "Is there a chair?")
+        threading.Thread(target=chairs).start()
+    """
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=100).stdout == "2\n"
+
+
 def test_ctrl_c_stops_a_goal_and_prolog_goes_on():
     program = f"""if True:
         from qa import query

@@ -10,9 +10,9 @@ from qa import ask
 from qa.answering import scorer
 from qa.answering.inference import subsets
 from qa.answering.model import Model, open_model
+from qa.datasets.daquar import Pair
 from qa.generation.oracle import Oracle
 from qa.training import custom
-from qa.training.daquar import Pair
 from qa.training.grounding import Search
 from qa.training.pairs import read_pairs
 from qa.training.recipe import room_lessons
