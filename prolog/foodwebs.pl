@@ -17,6 +17,7 @@
             more_predators/2,
             chain_height/2,
             trophic_level/2,
+            same_level/2,
             world/0,
             feature/4,
             hint/3
@@ -48,6 +49,7 @@ proofs:helper(foodwebs:Goal) :-
     functor(Goal, Name, _),
     memberchk(Name, [role, change, spreads, chains, leads_to, opposite, sources]).
 proofs:helper(foodwebs:named_like(_, _)).
+proofs:helper(foodwebs:least(_, spreads(_, _, _))).
 
 lifting:shared(foodwebs:eats(_, _)).
 lifting:shared(foodwebs:role(_, _)).
@@ -82,7 +84,8 @@ world :-
 has_role(X, Role) :-
     entity(X),
     member(Role, [ organism, animal, plant, sun, decomposer, predator, prey, herbivore, carnivore, omnivore,
-                   primary_consumer, secondary_consumer, tertiary_consumer, top_predator, producer, consumer
+                   primary_consumer, secondary_consumer, tertiary_consumer, quaternary_consumer, top_predator,
+                   producer, consumer
                  ]),
     \+ \+ role(X, Role).
 
@@ -133,6 +136,8 @@ role(X, secondary_consumer) :-
     feeds_on(X, primary_consumer).
 role(X, tertiary_consumer) :-
     feeds_on(X, secondary_consumer).
+role(X, quaternary_consumer) :-
+    feeds_on(X, tertiary_consumer).
 role(X, top_predator) :-
     role(X, predator),
     \+ ( eats(Eater, X),
@@ -281,6 +286,7 @@ more_predators(A, B) :-
 
 %!  chain_height(?X, -N) is nondet.
 %!  trophic_level(?X, -Level) is nondet.
+%!  same_level(?A, ?B) is nondet.
 %
 %   The matter of N things reaches the plant or animal X. Plants are on level 1,
 %   and an eater is one above the lowest of its food.
@@ -296,6 +302,12 @@ trophic_level(X, Level) :-
     has_role(X, animal),
     least(Steps, ( reachable(A-B, eats(A, B), X, Plant, Steps), role(Plant, plant) )),
     Level is Steps+1.
+
+same_level(A, B) :-
+    trophic_level(A, Level),
+    trophic_level(B, Other),
+    Other == Level,
+    A \== B.
 
 %!  feature(+Arrow, +Meaning, -Feature, -Amount) is nondet.
 %

@@ -127,7 +127,10 @@ quantified(most(Value, Goal), Module) -->
     [ step(most(Value, ...), Steps) ].
 quantified(least(Value, Goal), Module) -->
     { phrase(once_proved(Goal, Module), Steps) },
-    [ step(least(Value, ...), Steps) ].
+    (   { helper(Module:least(Value, Goal)) }
+    ->  steps(Steps)
+    ;   [ step(least(Value, ...), Steps) ]
+    ).
 quantified(reachable(Step, Goal, Start, End, Length), Module) -->
     { Before is Length-1,
       copy_term(Step-Goal, (Last-End)-LastStep),

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
-from qa.answering.answer import MAX_CHARACTERS, Answer, Objection, check_question
+from qa.answering.answer import MAX_CHARACTERS, Answer, Objection, check_characters, check_question
 from qa.answering.entities import answer_entities
 from qa.answering.given import Given, as_goals, is_prolog, with_evidence
 from qa.answering.model import Model, open_model
-from qa.answering.rooms import answer_room
+from qa.answering.rooms import answer_room, no_room
 from qa.answering.setting import Setting, domain_of
 from qa.collection.indexing import Collection, up_to_date
 from qa.collection.questions import answer_collection, chances, understood
@@ -18,7 +18,7 @@ from qa.domains import ROOMS, open_domain
 from qa.language.forms import Whether
 from qa.language.goals import Dialect, statement_goal
 from qa.logic import engine
-from qa.logic.engine import TIME_LIMIT, Program, Solution
+from qa.logic.engine import TIME_LIMIT, GoalError, Program, Solution
 from worlds.errors import InputError
 from worlds.facts import Facts
 from worlds.photos import Depth
@@ -67,7 +67,12 @@ def answer_in(setting: Setting, question: str, options: Sequence[Any] | None = N
 
 def solutions_in(setting: Setting, goal: str) -> list[Solution]:
     engine.check_goal(goal)
-    return setting.over(goal, lambda worlds: engine.solve(worlds, goal, setting.program))
+    try:
+        return setting.over(goal, lambda worlds: engine.solve(worlds, goal, setting.program))
+    except GoalError as error:
+        if getattr(setting.situation, "unfamiliar", False):
+            raise InputError(f"{no_room()} {error}") from None
+        raise
 
 
 def _checked(options: Sequence[Any] | None) -> tuple[str, ...] | None:
@@ -77,6 +82,8 @@ def _checked(options: Sequence[Any] | None) -> tuple[str, ...] | None:
         raise InputError(f"The options must be a list of at least one answer, and at most {MAX_OPTIONS}.")
     if any(len(str(option)) > MAX_CHARACTERS for option in options):
         raise InputError(f"An option may have at most {MAX_CHARACTERS:,} characters.")
+    for option in options:
+        check_characters(str(option), "An option")
     return tuple(dict.fromkeys(map(str, options)))
 
 

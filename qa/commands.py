@@ -18,6 +18,8 @@ from qa.collection.scanning import Settings
 from qa.display import answer_text, solutions_text, vocabulary_text
 from qa.logic import terms
 from worlds.errors import InputError, MultiworldError
+from worlds.facts import Facts
+from worlds.foodweb import FoodWeb
 from worlds.records import Situation
 from worlds.sources import KINDS, perceive
 from worlds.storage import replacing
@@ -87,7 +89,7 @@ def _refuse_to_draw_over(picture: Path, options: Namespace, situation: Situation
 
 
 def _worlds(options: Namespace) -> None:
-    from qa.explaining.pictures import MOST_WORLDS, sampled_facts, worlds_picture
+    from qa.explaining.pictures import MOST_WORLDS, links_in, sampled_facts, worlds_picture
     from worlds.drawing.canvas import save_picture
 
     if not 1 <= options.count <= MOST_WORLDS:
@@ -97,7 +99,11 @@ def _worlds(options: Namespace) -> None:
         _refuse_to_draw_over(Path(options.picture), options, setting.situation)
         save_picture(worlds_picture(setting, options.count), options.picture)
         return
+    if isinstance(setting.situation, Facts) and not setting.settles:
+        raise InputError("This domain makes its choices goal by goal. Give it a world/0 that makes them all.")
     for number, facts in enumerate(sampled_facts(setting, range(options.count)), start=1):
+        if isinstance(setting.situation, FoodWeb):
+            facts = [("eats", *link) for link in links_in(setting.situation, facts)]
         print(f"% World {number}", *(f"{terms.fact(*each)}." for each in facts), sep="\n")
 
 

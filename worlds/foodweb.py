@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 
 from pydantic import Field, model_validator
 
+from worlds.errors import InputError
 from worlds.photos import encoded
 from worlds.records import ROUNDING, Name, Probability, Record, Situation
 
@@ -51,6 +52,16 @@ class FoodWeb(Situation):
         arrows = [[link] for link in links]
         names = dict.fromkeys(name for (link,) in arrows for name in (link.eater, link.eaten))
         return cls.from_dict({"image": image, "organisms": [{"id": name} for name in names], "arrows": arrows})
+
+    def corrected(self, eater: str, eaten: str, *, eats: bool = True) -> Self:
+        """With one link made certain, even one between new organisms; or with it taken out."""
+        pair = organism_name(str(eater)), organism_name(str(eaten))
+        if not all(pair) or not (eats or pair in self.links):
+            raise InputError(f"There is no link “{eater} eats {eaten}” to correct.")
+        others = ([link for link in arrow if (link.eater, link.eaten) != pair] for arrow in self.arrows)
+        new = [Organism(id=name) for name in dict.fromkeys(pair) if name not in self.names]
+        arrows = [*filter(None, others), *[[Link(eater=pair[0], eaten=pair[1])]] * eats]
+        return self.replace(organisms=[*self.organisms, *new], arrows=arrows)
 
     def _repr_png_(self) -> bytes:
         from worlds.drawing.webs import draw_web

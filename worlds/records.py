@@ -73,6 +73,8 @@ class Situation(Record):
         return {"format": FORMAT} | self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
     def save(self, path: StrPath) -> None:
+        if Path(path).suffix.lower() in (".csv", ".tsv"):
+            raise InputError(f"A {self.noun} is saved as JSON, so {path} is no name for it.")
         with replacing(path) as scratch:
             scratch.write_text(json.dumps(self.to_dict(), ensure_ascii=False) + "\n", encoding="utf-8")
 

@@ -117,7 +117,10 @@ class Scene(Situation):
         """With one segment's class or colour made certain, even one that it was never thought to have."""
         if segment not in (each.id for each in self.segments):
             raise InputError(f"There is no segment {segment}.")
-        changes = {field: {value: 1.0} for field, value in (("classes", name), ("colors", color)) if value}
+        given = {field: value for field, value in (("classes", name), ("colors", color)) if value not in (None, "")}
+        if not given or not all(isinstance(value, str) and value.strip() for value in given.values()):
+            raise InputError(f"To correct {segment}, give a class or a colour as text.")
+        changes = {field: {str(value).strip(): 1.0} for field, value in given.items()}
         return self.replace(segments=[s.model_copy(update=changes) if s.id == segment else s for s in self.segments])
 
     def mask(self, segment: Segment) -> np.ndarray:

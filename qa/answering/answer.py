@@ -84,8 +84,14 @@ def check_question(question: str) -> None:
         raise InputError(f"The question must be text, not {type(question).__name__}.")
     if len(question) > MAX_CHARACTERS:
         raise InputError(f"The question has {len(question):,} characters; the limit is {MAX_CHARACTERS:,}.")
+    check_characters(question, "The question")
     if not any(character.isalnum() for character in question):
         raise InputError("The question is empty.")
+
+
+def check_characters(text: str, what: str) -> None:
+    if broken := next((at for at, character in enumerate(text, start=1) if "\ud800" <= character <= "\udfff"), None):
+        raise InputError(f"{what} is not valid Unicode at character {broken}.")
 
 
 def misreading(sentence: Sentence, parses: Sequence[Parse], topic: str) -> Objection | None:

@@ -1,6 +1,5 @@
 """Answers in a domain of named entities, such as food webs: one normalised sum over parses and executions (P³)."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,18 +11,19 @@ from scipy.special import logsumexp, softmax
 
 from qa.answering.answer import MAX_PHRASES, Answer, Objection, Reasoning, evenly_over, misreading, quoted, shown
 from qa.answering.candidates import SLIP, Candidate, candidates, swayed
+from qa.answering.claims import asks_which_holds, claimed, is_a_claim
 from qa.answering.options import offers_of
 from qa.answering.setting import Setting, unsettled
 from qa.language.entities import EntityLexicon, is_a_stranger, lexicon_of
 from qa.language.forms import (
     And,
     Anything,
-    Change,
     Count,
     Every,
     Identify,
     Name,
     Question,
+    Relate,
     Things,
     Whether,
     Which,
@@ -41,7 +41,6 @@ from worlds.foodweb import FoodWeb, Organism
 from worlds.records import Situation
 
 MOST_READINGS = 6
-_PRONOUN = re.compile(r"\s*(because\s+)?(it|they)\b", re.IGNORECASE)
 WIDEST_MARGIN = 6.0  # a parse whose score is further than this below the best is not run
 
 
@@ -78,7 +77,7 @@ def understood(
     if objection or not all(could_be_a_name(text.split()[-1], before_a_noun=b) for text, b in absent.items()):
         objection = Objection("not_understood", f"I do not know {quoted(sentence.unknown)}.")
     else:
-        objection = Objection("not_seen", f"There is no {quoted(list(absent))} in this {setting.situation.noun}.")
+        objection = Objection("not_seen", f"Nothing in this {setting.situation.noun} is called {quoted(list(absent))}.")
     return (*parsed(True), objection)
 
 
@@ -109,6 +108,8 @@ def answer_entities(setting: Setting, question: str, options: tuple[str, ...] | 
 
     sentence, parses, objection = understood(question, lexicon, setting)
     found = _candidates(sentence, parses, options, lexicon, setting)
+    if found and options and asks_which_holds(sentence) and found[0].parse.asks == "whether" and not sentence.unknown:
+        objection = None
     if not found:
         objection = objection or Objection("not_understood", "I cannot tell what this asks.")
         return Answer(objection.status, distribution=evenly, reason=objection.reason, reasoning=reasoning)
@@ -123,8 +124,7 @@ def answer_entities(setting: Setting, question: str, options: tuple[str, ...] | 
     value = next(iter(distribution))
     source = max(zip(found, chances, strict=True), key=lambda pair: pair[1] * (pair[0].answer == value))[0]
     ranked = sorted(by_reading.items(), key=lambda item: (item[0] != source.parse.question, -item[1]))
-    if options and source.shares.max() < SLIP + 0.01:
-        objection = objection or Objection("not_seen", f"None of the options fits this {setting.situation.noun}.")
+    objection = objection or (_unfit(source, found, setting) if options else None)
     reasoning = replace(reasoning, readings=tuple(ranked), values=source.values)
     query, listed = (
         question_goal(source.parse.question, lexicon.dialect),
@@ -134,6 +134,18 @@ def answer_entities(setting: Setting, question: str, options: tuple[str, ...] | 
         return Answer(objection.status, distribution=listed, query=query, reason=objection.reason, reasoning=reasoning)
     objects = _organisms(source, lexicon, setting)
     return Answer("answered", value, distribution[value], listed, query, objects, reasoning=reasoning)
+
+
+def _unfit(best: Candidate, found: Sequence[Candidate], setting: Setting) -> Objection | None:
+    """Why the best option cannot be the answer. One that is not understood does not count as false."""
+    rivals = (each for each in found if each.parse.asks == best.parse.asks)
+    unclear = [each.answer or "" for each in rivals if {"option vague", "option opaque"} & {*each.hints}]
+    by_default = "option none" in best.hints or best.shares.max() < SLIP + 0.01
+    if best.answer in unclear or (unclear and by_default):
+        return Objection("not_understood", f"I do not understand {quoted(unclear)}, and no other option fits.")
+    if best.shares.max() < SLIP + 0.01:
+        return Objection("not_seen", f"None of the options fits this {setting.situation.noun}.")
+    return None
 
 
 def _score(candidate: Candidate, setting: Setting, among_options: bool) -> float:
@@ -146,39 +158,17 @@ def _score(candidate: Candidate, setting: Setting, among_options: bool) -> float
 def _candidates(
     sentence: Sentence, parses: list[Parse], options: Sequence[str] | None, lexicon: EntityLexicon, setting: Setting
 ) -> list[Candidate]:
-    """Options are values, unless the question says nothing by itself ("Which is true?") or asks why."""
+    """Options are values, unless the question says nothing by itself or asks why, or they read as statements."""
     best = parses[0].question if parses else None
-    empty = "why" in sentence.cues or (isinstance(best, Which) and (is_bare if options else is_asked)(best.things))
+    why = "why" in sentence.cues and isinstance(best, Whether)
+    empty = why or (isinstance(best, Which) and (is_bare if options else is_asked)(best.things))
     suited = [p for p in parses if any(offer.parts for offer in offers_of(options or (), p.asks, lexicon))]
-    about_it = isinstance(best, Whether | Identify) and any(map(_PRONOUN.match, options or ()))
-    if options and best and (empty or about_it or not suited) and (claims := _claims(options, best, lexicon, setting)):
+    about_it = isinstance(best, Whether | Identify | Relate) and any(is_a_claim(o, lexicon) for o in options or ())
+    claiming = asks_which_holds(sentence) or (best and (empty or about_it or not suited))
+    if options and claiming and (claims := claimed(options, sentence, best, lexicon, setting)):
         return claims
     readings = [] if empty else contenders(suited or parses, any_kind=options is not None)
     return list(candidates(sentence, readings, options, lexicon, setting.program, setting.run))
-
-
-def _claims(options: Sequence[str], question: Question, lexicon: EntityLexicon, setting: Setting) -> list[Candidate]:
-    """Each option as a statement. "It", or a missing subject, is what the question names."""
-    subjects = [node.names[0] for node in walk(question) if isinstance(node, Name) and node.names]
-    if any(isinstance(node, Change) for node in walk(question)):
-        return []
-    found, understood_any = [], False
-    for option in options:
-        text = _PRONOUN.sub("", option, count=1)
-        sentence, parses, _ = understood(f"{subjects[0]} {text}" if len(subjects) == 1 else option, lexicon, setting)
-        claims = [
-            p for p in parses if isinstance(p.question, Whether) and not p.dropped and _says_something(p.question)
-        ]
-        unfounded = Parse("whether", Whether(Things((Name(()),))), (), 0, ())
-        claim = unfounded if sentence.unknown or not claims else replace(claims[0], score=0)
-        understood_any |= claim is not unfounded
-        (yes,) = candidates(sentence, [claim], ["yes"], lexicon, setting.program, setting.run)
-        found.append(replace(yes, answer=option, hints={}))
-    return found * understood_any
-
-
-def _says_something(question: Whether) -> bool:
-    return not (isinstance(question.statement, Things) and len(question.statement.conditions) == 1)
 
 
 def _organisms(source: Candidate, lexicon: EntityLexicon, setting: Setting) -> list[Organism]:

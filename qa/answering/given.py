@@ -9,8 +9,8 @@ from qa.answering.answer import Objection, check_question
 from qa.answering.readings import silences, unanswerable, unrecognisable
 from qa.answering.setting import Setting
 from qa.domains import ROOMS
-from qa.language.forms import Kind, Whether, walk
-from qa.language.goals import Dialect, statement_goal
+from qa.language.forms import And, Anything, Color, Kind, Name, Statement, Things, Whether, is_about, walk
+from qa.language.goals import OBJECT, Dialect, statement_goal, things_goal
 from qa.language.rooms import lexicon_for
 from qa.logic import engine, evidence
 from qa.logic.terms import atom
@@ -19,12 +19,12 @@ from worlds.errors import InputError
 from worlds.foodweb import FoodWeb, Link
 from worlds.records import Situation
 from worlds.sampling import Variable, arrow_name
-from worlds.scene import COLORS, Scene
+from worlds.scene import Scene
 
 Given = str | Sequence[str] | None
 MAX_EVIDENCE = 100
 _PROLOG = re.compile(r"\b[a-z]\w*\((?!s\))|\\\+")
-_ABOUT_A_SEGMENT = re.compile(r"\s*(\S+) (?:is|'s)( not|n't)? (.+?)\.?\s*")
+_DESCRIPTION = re.compile(r"\s*(.+?) (?:is|are|'s)( not|n't)? (.+?)\.?\s*")
 
 
 def is_prolog(text: str) -> bool:
@@ -37,7 +37,22 @@ def as_goals(given: Given, setting: Setting) -> tuple[str, ...]:
         raise InputError(f"Evidence is a Prolog goal, an English statement, or a list of at most {MAX_EVIDENCE}.")
     for text in texts:
         engine.check_goal(text)
+        _check_names(text, setting.situation)
     return tuple(text if _is_goal(text, setting) else _stated(text, setting) for text in texts)
+
+
+def _check_names(goal: str, situation: Situation) -> None:
+    """To deny something of a misspelt name would do nothing, and say nothing."""
+    if isinstance(situation, Scene):
+        known = {name for segment in situation.segments for name in (segment.id, *segment.twins)}
+        named = re.findall(r"\b(?:class|color|is_a)\(\s*([a-z]\w*)\s*,", goal)
+    elif isinstance(situation, FoodWeb):
+        known, pairs = {*situation.names}, re.findall(r"\beats\(\s*(\w+)\s*,\s*(\w+)\s*\)", goal)
+        named = [name for pair in pairs for name in pair if name[0].islower()]
+    else:
+        return
+    if strangers := [name for name in named if name not in known]:
+        raise InputError(f"Cannot take “{goal}” as evidence: there is no {strangers[0]} in this {situation.noun}.")
 
 
 def _is_goal(text: str, setting: Setting) -> bool:
@@ -50,7 +65,7 @@ def _stated(text: str, setting: Setting) -> str:
     objection: Objection | None
     if setting.domain == ROOMS:
         scene = cast(Scene, setting.situation)
-        if goal := _about_a_segment(text, scene):
+        if goal := _about_segments(text, setting):
             return goal
         _, parses, objection = rooms.best_parses(text, lexicon_for(scene), setting.weights, scene)
         dialect = Dialect(paper=setting.weights.paper)
@@ -68,16 +83,41 @@ def _stated(text: str, setting: Setting) -> str:
     return statement_goal(claim.statement, dialect)
 
 
-def _about_a_segment(text: str, scene: Scene) -> str | None:
-    """ "s4 is a desk", "s4 is not red"."""
-    if not (match := _ABOUT_A_SEGMENT.fullmatch(text)):
+def _about_segments(text: str, setting: Setting) -> str | None:
+    """ "s4 is a desk", "s4 and s5 are not red"; or "the table is a desk", which speaks of what looks like one."""
+    if not (match := _DESCRIPTION.fullmatch(text)):
+        return None
+    scene, (subject, denial, description) = cast(Scene, setting.situation), match.groups()
+    lexicon, denial = lexicon_for(scene), " not" * bool(denial)
+    claim = _claim(f"the thing is{denial} {description}", setting)
+    said = [c for c in getattr(claim, "conditions", ()) if not isinstance(c, Anything)]
+    if not said or not all(is_about(condition, (Kind, Color)) for condition in said):
         return None
     ids = {name.casefold(): name for segment in scene.segments for name in (segment.id, *segment.twins)}
-    lexicon = lexicon_for(scene)
-    if match[1].casefold() not in ids or not (name := lexicon.name_of(match[3])):
-        return None
-    predicate = "color" if name in (*scene.color_names, *COLORS) else "class" if name in scene.class_names else "is_a"
-    return ("\\+ " if match[2] else "") + f"{predicate}({atom(ids[match[1].casefold()])}, {atom(name)})"
+    meant = [ids.get(word, "") for word in re.split(r"\s*(?:,|\band\b)[\s,]*", subject.casefold()) if word]
+    if not all(meant):
+        if not any(isinstance(node, Kind) for node in walk(tuple(said))) or not subject.casefold().startswith("the "):
+            return None
+        meant = [_referent(subject, setting)]
+    if (name := lexicon.name_of(description)) in scene.class_names:
+        return ", ".join("\\+ " * bool(denial) + f"class({atom(each)}, {atom(name)})" for each in meant)
+    return statement_goal(And(tuple(Things((Name((each,)), *said)) for each in meant)), Dialect())
+
+
+def _claim(text: str, setting: Setting) -> Statement | None:
+    scene = cast(Scene, setting.situation)
+    _, parses, objection = rooms.best_parses(text, lexicon_for(scene), setting.weights, scene)
+    return None if objection else next((p.question.statement for p in parses if isinstance(p.question, Whether)), None)
+
+
+def _referent(subject: str, setting: Setting) -> str:
+    things = _claim(f"there is {subject}", setting)
+    goal = things_goal(things, Dialect()) if isinstance(things, Things) else "fail"
+    chances = engine.values(setting.worlds, OBJECT, goal, program=setting.program).each
+    likely = [name for name, chance in chances.items() if chance > max(chances.values()) / 2]
+    if len(likely) != 1:
+        raise InputError(f"I cannot tell which segment “{subject}” is: use its id.")
+    return likely[0]
 
 
 def with_evidence(setting: Setting) -> Situation:

@@ -1,5 +1,7 @@
 """What the options of a multiple-choice question say, and in which worlds each is right."""
 
+import operator
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -11,7 +13,9 @@ from qa.language.entities import EntityLexicon
 from qa.language.forms import Kind, Name
 from qa.language.lexicon import Sentence
 from qa.language.patterns import expansions
+from worlds.foodweb import MAX_ORGANISMS
 
+_COMPARISONS = {">": operator.gt, "<": operator.lt, ">=": operator.ge, "=<": operator.le, "=:=": operator.eq}
 ANYONE, NOBODY = "_", ""
 Members = Callable[[str], tuple[str, ...]]
 
@@ -22,7 +26,9 @@ class Offer:
 
     text: str
     parts: tuple[tuple[Any, ...], ...] = ()
-    kind: str = "plain"  # or none, all, vague (it has unknown words), empty
+    kind: str = (
+        "plain"  # or none, nothing, all, vague (it has unknown words), opaque (not understood), empty (it says nothing)
+    )
 
 
 def offers_of(
@@ -45,8 +51,10 @@ def _offer(option: str, asks: str, lexicon: EntityLexicon, members: Members) -> 
     stock = next((key for key, pattern in lexicon.source["options"].items() if plain in expansions(pattern)), "")
     if asks == "whether" and stock in ("yes", "no"):
         return Offer(option, ((stock,),))
-    if stock in ("none", "all"):
-        return Offer(option, ((0,),)) if asks == "count" and stock == "none" else Offer(option, kind=stock)
+    if stock == "unsure":
+        return Offer(option, kind="empty")
+    if stock in ("none", "nothing", "all"):
+        return Offer(option, ((0,),)) if asks == "count" and stock != "all" else Offer(option, kind=stock)
 
     def said(category: str) -> list[Any]:
         each = (next((m for m in mention.meanings if m.category == category), None) for mention in sentence.mentions)
@@ -55,7 +63,7 @@ def _offer(option: str, asks: str, lexicon: EntityLexicon, members: Members) -> 
     nouns = (node for things in said("things") for node in things.conditions)
     names: list[tuple[Any, ...]] = [noun.names for noun in nouns if isinstance(noun, Name) and noun.names]
     kinds = [kind.names for kind in said("condition") if isinstance(kind, Kind)]
-    if len(names) > 1 and ("a",) in names:  # the article, in a web that has an organism A
+    if len(names) > 1 and ("a",) in names and not re.search(r"\bA\b", option):  # the article, beside an organism A
         names.remove(("a",))
     if asks in ("what", "direction", "effect", "cause") and not names:
         name = sentence.unknown and lexicon.resembled(plain)
@@ -64,17 +72,20 @@ def _offer(option: str, asks: str, lexicon: EntityLexicon, members: Members) -> 
     parts: list[tuple[Any, ...]]
     if asks in ("direction", "effect", "cause"):
         ways = [way for way in said("direction") if way != "affect"]
-        ways = ways if len(ways) == len(names) else ways[:1] * max(len(names), 1)
+        ways = ways if len(ways) == len(names) else ways[:1] * max(len(names), 1) * (len(set(ways)) == 1)
         groups = names or [(ANYONE,)] * (asks == "direction")
         parts = [tuple((way, name) for name in group) for way, group in zip(ways, groups, strict=False)]
     elif asks == "what":
         parts = names
+    elif (bounds := said("comparison")) and (numbers := said("number")):
+        parts = [tuple(n for n in range(MAX_ORGANISMS + 1) if _COMPARISONS[bounds[0]](n, numbers[0]))]
     else:
         parts = [(number,) for number in said("number")] or [*kinds, *(names if asks == "choose" else ())]
         parts = parts[:1] if sentence.unknown else parts  # "a predator of smaller things"
-    if any(mention.meanings[0].category == "not" for mention in sentence.mentions):
+    unheeded = {"not", "relation", "mutual", "arrow"} | ({"direction", "comparison"} if asks == "what" else set())
+    if any(unheeded >= {m.category for m in mention.meanings} for mention in sentence.mentions if not mention.optional):
         parts = []
-    return Offer(option, tuple(parts), "empty" if not parts else "vague" if sentence.unknown else "plain")
+    return Offer(option, tuple(parts), "opaque" if not parts else "vague" if sentence.unknown else "plain")
 
 
 @lru_cache(maxsize=256)
@@ -89,7 +100,8 @@ def held(
 
     def meant(part: tuple[Any, ...]) -> list[Any]:
         if isinstance(part[0], tuple) and part[0][1] == ANYONE:
-            return [value for value in solutions if value[0] == part[0][0]]
+            going = [value for value in solutions if value[0] == part[0][0]]
+            return going * (2 * len(going) > len({name for _, name in solutions}))  # "they" are most of them
         return [value for value in part if value in solutions]
 
     def anywhere(masks: list[np.ndarray]) -> np.ndarray:
@@ -102,4 +114,5 @@ def held(
     for offer, holds in zip(offers, right, strict=True):
         fuller = [other for o, other in zip(offers, right, strict=True) if set(o.parts) > set(offer.parts)]
         values = tuple(value for part in offer.parts for value in (meant(part) or part)[:1])
-        yield offer, values, (holds | (offer.kind == "none")) & ~anywhere(fuller)
+        by_default = ~anywhere(list(solutions.values())) if offer.kind == "nothing" else offer.kind == "none"
+        yield offer, values, (holds | by_default) & ~anywhere(fuller)

@@ -17,7 +17,8 @@ from qa.language.forms import NONE, And, Choose, Count, Identify, Locate, Or, Qu
 from qa.language.goals import Dialect, question_goal
 from qa.language.lexicon import Lexicon, Sentence
 from qa.language.parser import Parse, parse
-from qa.language.rooms import lexicon_for
+from qa.language.patterns import expansions
+from qa.language.rooms import lexicon_for, source
 from qa.language.words import words
 from qa.vocabulary import visible_names
 from worlds.sampling import Worlds
@@ -161,6 +162,9 @@ def _among_options(answer: Answer, options: Sequence[str], lexicon: Lexicon) -> 
     ours = [(meaning(value), probability) for value, probability in answer.distribution.items()]
     offered = {option: meaning(option) for option in options}
     chances = {option: sum(p for found, p in ours if found == meant) for option, meant in offered.items()}
+    for option in options:
+        if " ".join(lexicon.spelt_out(option)) in expansions(source()["options"]["none"]):
+            chances[option] += sum(p for found, p in ours if found not in offered.values())
     total = sum(chances.values())
     shares = {option: chance / total if total else 1 / len(chances) for option, chance in chances.items()}
     distribution = dict(sorted(shares.items(), key=lambda item: -item[1]))

@@ -22,6 +22,7 @@ from worlds.storage import StrPath
 
 WORLD = "world"  # the goal that makes all of a domain's choices, where it has one
 WORLD_WIDTH, GOAL_WIDTH = 64, 1024
+NARROWEST = 16  # of a beam; fewer worlds than this are its best, and no sample
 MOST_PAIRINGS = 2**18  # of an execution with a world
 Result = TypeVar("Result")
 
@@ -108,8 +109,9 @@ class Setting:
     def _executions(self, base: Worlds, goal: str, given: tuple[str, ...], width: int) -> list[Execution]:
         whole = f"{evidence.conjunction(given)}, forall(({goal.strip().removesuffix('.')}\n), true)"
         margin = np.inf if given else beam.MARGIN
-        tree = Tree(base, whole, self.program)
-        if not (found := tree.search(self.weights.choice_scorer, max(width, 16), margin=margin, solved=True)):
+        tree, seed = Tree(base, whole, self.program), self.seed if width >= NARROWEST else None
+        found = tree.search(self.weights.choice_scorer, max(width, NARROWEST), margin=margin, solved=True, seed=seed)
+        if not found:
             raise evidence.impossible(given)
         return found[:width]
 

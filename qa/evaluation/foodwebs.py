@@ -16,9 +16,9 @@ from qa.evaluation.statistics import calibration_error, wilson, with_interval
 from qa.evaluation.tables import table
 from qa.generation.webs import generate, renamed, renaming
 from qa.language.entities import lexicon_of
-from qa.language.patterns import singular
 from qa.parallel import in_parallel
 from worlds.foodweb import FoodWeb, Link
+from worlds.nouns import singular
 from worlds.sources import can_read_diagrams, perceive
 from worlds.training.diagrams import ai2d
 from worlds.training.diagrams.ai2d import Question

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from qa.language.patterns import plural
+from worlds.nouns import plural
 
 IMAGES_IN_A_SET = 10
 SHELL = ("wall", "floor", "ceiling")

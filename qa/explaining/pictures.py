@@ -131,9 +131,8 @@ def worlds_picture(setting: Setting, count: int) -> Image.Image:
 
         def mark(name: str, value: str) -> tuple[str, str]:
             steady = all(other.get(name) == value for other in classes)
-            return value.replace("_", " ") * (areas[name] >= SMALLEST_LABELLED), "#52606d" if steady else color_of(
-                value
-            )
+            labelled = areas[name] >= SMALLEST_LABELLED / (1 if steady else 4)
+            return value.replace("_", " ") * labelled, "#52606d" if steady else color_of(value)
 
         marks = [{name: mark(name, value) for name, value in each.items() if name in areas} for each in classes]
         panels = [draw_scene(situation, each, WORLD_SIDE) for each in marks]

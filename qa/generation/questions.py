@@ -11,8 +11,9 @@ from typing import Any
 
 from qa.generation.families import Asker, UnclearError
 from qa.generation.oracle import Oracle
-from qa.language.patterns import plural, sample
+from qa.language.patterns import sample
 from qa.language.rooms import source as rooms_lexicon
+from worlds.nouns import plural
 from worlds.scene import Scene
 
 ATTEMPTS = 12

@@ -12,10 +12,11 @@ from typing import Any
 from qa.answering.candidates import text
 from qa.answering.setting import Setting
 from qa.domains import FOODWEBS
-from qa.language.patterns import plural, sample
+from qa.language.patterns import sample
 from qa.logic import engine
 from qa.logic.terms import LIST, atom, listed
 from worlds.foodweb import FoodWeb, Link
+from worlds.nouns import plural
 
 ROLES = (
     *("producer", "primary_consumer", "predator", "carnivore", "herbivore") * 2,
@@ -23,6 +24,7 @@ ROLES = (
     "plant", "animal",
 )  # fmt: skip
 DIRECTIONS = ("increase", "decrease", "unchanged")
+UNCLEAR = 0.08  # of questions, in which some option says what the theory cannot
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
@@ -73,15 +75,21 @@ class _Draft:
         a, b = random.sample(web.names, 2)
         neighbours = [name for pair in web.links if a in pair for name in pair if name != a]
         b = random.choice(neighbours) if neighbours and random.random() < 0.65 else b
-        c = random.choice([name for name in web.names if name not in (a, b)] or [a])
+        others = [name for name in web.names if name not in (a, b)] or [a]
+        above = [name for name in others if any((name, prey) in web.links for prey, food in web.links if food == a)]
+        beside = [name for name in others if (name, a) in web.links]
+        c = random.choice(random.choice((above, above, beside, others)) or others)
         role = random.choice(ROLES)
         other = random.choice([each for each in ROLES if each != role])
         way, then = random.choices(DIRECTIONS[:2], (1, 2), k=2)
+        self.number = random.choice((1, 1, 2, 2, 3))
         self.slots = {"a": a, "b": b, "c": c, "role": role, "other_role": other, "way": way, "then": then}
 
     def solutions(self, goal: str, among: list[str] | None = None) -> list[Any]:
         slots = {name: atom(value) for name, value in self.slots.items()}
-        filled = goal.format(**slots, among=f"member(Answer, {listed(map(atom, among or self.web.names))})")
+        filled = goal.format(
+            **slots, n=self.number, among=f"member(Answer, {listed(map(atom, among or self.web.names))})"
+        )
         return sorted(engine.outcomes(self.setting.worlds, "Answer", filled, self.setting.program))
 
     def worded(self, pattern: str, **changes: str) -> str:
@@ -100,6 +108,10 @@ class _Draft:
                 "A": phrases["subject"]["any"].replace("{x}", "{a}"),
                 "B": phrases["subject"]["any"].replace("{x}", "{b}"),
                 "do": phrases["do"][slots["then"]],
+                "help": phrases["help"][slots["then"]],
+                "way_word": phrases["help"][way],
+                "number": f"{self.number}|{('one', 'two', 'three')[self.number - 1]}",
+                "event": phrases["event"][way],
                 "go": phrases["do"][way],
                 "cause": f"({phrases['noun'][way]}) {{A}}",
                 "change": f"{{if}} ({did}|[all] {did}|{did}"
@@ -107,9 +119,9 @@ class _Draft:
             }
             if (key := match[1]) in ("a", "b", "c"):
                 return name(key)
-            if key in ("role", "other_role", "roles"):
+            if key in ("role", "other_role", "roles", "other_roles"):
                 role = slots[key.removesuffix("s")].replace("_", " ")
-                return plural(role) if key == "roles" and role != "prey" else role
+                return plural(role) if key.endswith("s") and role != "prey" else role
             return _SLOT.sub(expanded, sample(patterns.get(key) or phrases[key], random))
 
         return " ".join(_SLOT.sub(expanded, sample(pattern, random)).split())
@@ -129,7 +141,10 @@ class _Draft:
         )
         if not choosing:
             return Generated(question, text((LIST, *right)), None)
-        best = [value for value in self.solutions(family.get("best", "fail")) if value in right] or right
+        goals = [goal] if isinstance(goal := family.get("best", []), str) else goal
+        best = next(
+            filter(None, ([value for value in self.solutions(goal) if value in right] for goal in goals)), right
+        )
         pools: dict[str, list[Any]] = {
             "organism": among or self.web.names, "role": sorted(set(ROLES)), "number": list(range(7)),
             "direction": list(DIRECTIONS), "change": [(way, name) for way in DIRECTIONS[:2] for name in self.web.names],
@@ -137,6 +152,8 @@ class _Draft:
         wrong = [value for value in pools[kind] if value not in (right if random.random() < 0.4 else best)]
         offered = [random.choice(best), *random.sample(wrong, min(len(wrong), random.choice((2, 3, 3))))]
         options = [self._option(value, kind) for value in offered]
+        if random.random() < UNCLEAR:
+            options[random.randrange(len(options))] = self.worded(_source()["options"]["unclear"])
         options += [sample(_source()["options"]["useless"], random)] * (len(options) < 4)
         if options[-1].casefold().startswith("none") and random.random() < 0.12:
             options = [options[-1], *(o for o, v in zip(options, offered, strict=False) if v not in right)]

@@ -48,7 +48,8 @@ _RELATIONS = {
     "farFrom": "far from", "under": "under", "above": "above", "below": "below", "behind": "behind",
     "~farFrom": "far from", "~sameColor": "of the same colour as", "eats": "eating", "~eats": "eaten by",
     "matter_from": "with matter from", "~matter_from": "whose matter reaches", "competes": "competing with",
-    "~competes": "competing with", "more_prey": "with more prey than", "~more_prey": "with fewer prey than",
+    "~competes": "competing with", "same_level": "on the level of", "~same_level": "on the level of",
+    "more_prey": "with more prey than", "~more_prey": "with fewer prey than",
     "more_predators": "with more predators than", "~more_predators": "with fewer predators than",
 }  # fmt: skip
 _SUPERLATIVES = {
@@ -130,7 +131,8 @@ def _all(conditions: tuple[Condition, ...]) -> str:
     if len(flat) > 1 and (ranked := next((c for c in flat if isinstance(c, Extreme)), None)):
         rest = [_predicated(c) for c in flat if c is not ranked and not isinstance(c, Anything)]
         return _one(ranked) + f" of all, provided that it is {' and '.join(rest)}" * bool(rest)
-    return " ".join([*map(_one, colors), _one(nouns[0]) if nouns else "thing", *also, *map(_one, others)])
+    head = [*map(_one, colors), _one(nouns[0]) if nouns else "thing"]
+    return " ".join([*head, " and ".join([*also, *map(_one, others)])]).strip()
 
 
 def _predicated(condition: Condition) -> str:

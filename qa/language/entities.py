@@ -25,16 +25,23 @@ from qa.language.lexicon import (
     listed_meanings,
     source_of,
 )
-from qa.language.patterns import expansions, singular
+from qa.language.patterns import expansions
 from qa.language.questions import about_entities
 from qa.language.words import END, START, is_english
 from worlds.errors import InputError
+from worlds.nouns import singular
 
 NAME = "<name>"  # stands for any name in the parser's features, so that none is learned by heart
 LONGEST_NAME = 8  # words
 RESEMBLANCE = 82  # out of 100
 _SENTENCE_END = re.compile(r"(?<=[a-z]{2}[.!])\s+(?=\w)|(?<=\s[.!])\s+(?=\w)")
-_LOOSE_MARKS = re.compile(r"[-/]+(?=\s|$)|(?<=\s)-+")
+_NOTATION = {
+    r"\s*(-*>|=>|[→⇒⟶➔])\s*": " → ",
+    r"_{2,}|(?<=→ )\?|\?(?= →)": " what ",
+    r"\(s\)": "s",
+    r"\ba(\(n\)|/an\b)": "a",
+    r"(?<=\b\w)\.$|[-/]+(?=\s|$)|(?<=\s)-+": " ",
+}
 _ALIASES = re.compile(r"[(),:;/&+]|\band\b")
 
 
@@ -50,6 +57,7 @@ class EntityLexicon(Lexicon):
     source: Source
     plain: Lexicon  # the same without names, which every situation shares
     names: tuple[str, ...] = ()
+    named = True
 
     @property
     def dialect(self) -> Dialect:
@@ -93,16 +101,22 @@ class EntityLexicon(Lexicon):
         return end, meanings
 
     def _misread(self, key: str, phrase: Phrase) -> list[str]:
-        """Names that are a slip for the phrase, in the diagram or in reading it. A real word is never one."""
+        """Names that are a slip for the phrase, in the diagram or in reading it. A real word is never one,
+        but for the start of a long name, as in "preying mantis"."""
         if len(key) < 5 or min(len(phrase[0]), len(phrase[-1])) < 2:
             return []
         close = process.extract(key, self._links[1].keys(), scorer=OSA.distance, score_cutoff=1)
-        slips = (self._links[1][written] for written, _, _ in close)
-        return next((names for names in slips if not all(map(is_english, self._words(names[0])))), [])
+        for names in (self._links[1][written] for written, _, _ in close):
+            name = self._words(names[0])
+            if not all(map(is_english, name)) or (len(key) > 10 and singular(name[-1]) == singular(phrase[-1])):
+                return names
+        return []
 
     def read(self, text: str, taught: Mapping[str, str] | None = None, *, guessing: bool = False) -> Sentence:
         """A word that is not known can only name something absent, unless `guessing` lets it be passed over."""
-        *before, last = _SENTENCE_END.split(_LOOSE_MARKS.sub(" ", text.replace("(s)", "s")))
+        for notation, meant in _NOTATION.items():
+            text = re.sub(notation, meant, text)
+        *before, last = _SENTENCE_END.split(text)
         line = (START, *self.normalised(" ".join([*self._saying_something(before), last]), taught), END)
         sentence = self.sentence(line, (FILLER,) if self.source.get("loose") else (STRANGER, FILLER)[: 1 + guessing])
         masked = list(line)
@@ -177,4 +191,5 @@ def _base(domain: Domain) -> EntityLexicon:
 
 @lru_cache(maxsize=16)
 def lexicon_of(domain: Domain, names: tuple[str, ...]) -> EntityLexicon:
-    return replace(_base(domain), names=names)
+    base = _base(domain)
+    return replace(base, names=names, rewrites={word: new for word, new in base.rewrites.items() if word not in names})

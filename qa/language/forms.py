@@ -98,6 +98,10 @@ class Or:
 Condition = Anything | Kind | Name | Color | Room | Region | Link | Extreme | Affected | Not | And | Or
 
 
+class Bound(str):
+    """A comparison that can only be made with a number."""
+
+
 @dataclass(frozen=True, slots=True)
 class Quantity:
     comparison: str
@@ -199,6 +203,7 @@ class AnyNumber:
 Question = Identify | Which | Relate | Effects | Causes | Count | Locate | Whether | Choose | WhichRoom | AnyNumber
 
 NONE = Quantity("=:=", 0)
+BLANK = Anything("blank")  # what a sentence leaves unsaid at one of its ends: "Frogs are eaten by"
 
 
 def walk(node: Any) -> Iterator[Any]:

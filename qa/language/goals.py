@@ -75,7 +75,7 @@ def things_goal(things: Things, dialect: Dialect) -> str:
 def is_a_set(question: Question) -> bool:
     """Whether the answer, in a domain of entities, is all the values that fit."""
     return isinstance(question, Which | Relate | Causes | Identify) or (
-        isinstance(question, Effects) and not question.things
+        isinstance(question, Effects) and (not question.things or isinstance(question.things.conditions[0], Or))
     )
 
 
@@ -135,15 +135,15 @@ class _Writer:
 
     def question(self, question: Question) -> list[str]:
         match question:
+            case _ if self.dialect.named and is_a_set(question):
+                member = self.fresh("X")
+                return [f"distinct_values({member}, {_one(self.members(question, member))}, {ANSWER})"]
             case Effects(by, Things() as things, False):
                 subject, (goals, cause) = self.variable(things), self.change(by)
                 return [*goals, *self.conditions(things.conditions, subject), f"effect({cause}, {subject}, {ANSWER})"]
             case Effects(_, Things(), True):
                 effect = self.fresh("effect")
                 return [*self.members(question, effect), f"{effect} =.. [{ANSWER}, _]"]
-            case _ if self.dialect.named and is_a_set(question):
-                member = self.fresh("X")
-                return [f"distinct_values({member}, {_one(self.members(question, member))}, {ANSWER})"]
             case Identify(attribute, things) if self.dialect.paper:
                 subject, value = self.variable(things), self.fresh(attribute)
                 found = [*self.conditions(things.conditions, subject), f"{attribute}({subject}, {value})"]

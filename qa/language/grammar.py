@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from qa.language.forms import (
+    BLANK,
     NONE,
-    Affected,
     And,
     Anything,
-    Change,
+    Bound,
     Color,
     Condition,
-    Effects,
     Every,
     Extreme,
     Kind,
@@ -41,20 +40,22 @@ class Rule:
     combine: Callable[..., Results]
 
 
-RULES: list[Rule] = []
+class Rules(list[Rule]):
+    def rule(self, *signatures: str) -> Callable[[Callable[..., Results]], Callable[..., Results]]:
+        """Add a rule for each "left right -> result". With "<-", the parts are passed in reverse order."""
+
+        def add(combine: Callable[..., Results]) -> Callable[..., Results]:
+            for signature in signatures:
+                *parts, arrow, result = signature.split()
+                ordered = combine if arrow == "->" else lambda left, right: combine(right, left)
+                self.append(Rule(signature, tuple(parts), result, ordered))
+            return combine
+
+        return add
 
 
-def rule(*signatures: str) -> Callable[[Callable[..., Results]], Callable[..., Results]]:
-    """Add a rule for each "left right -> result". With "<-", the parts are passed in reverse order."""
-
-    def add(combine: Callable[..., Results]) -> Callable[..., Results]:
-        for signature in signatures:
-            *parts, arrow, result = signature.split()
-            ordered = combine if arrow == "->" else lambda left, right: combine(right, left)
-            RULES.append(Rule(signature, tuple(parts), result, ordered))
-        return combine
-
-    return add
+RULES = Rules()
+rule = RULES.rule
 
 
 def is_bare(things: Things) -> bool:
@@ -62,8 +63,13 @@ def is_bare(things: Things) -> bool:
 
 
 def is_asked(things: Things) -> bool:
-    """Whether this is a bare "what"."""
-    return things.conditions == (Anything("seen"),)
+    """Whether this is a bare "what", said or unsaid."""
+    return things.conditions in ((Anything("seen"),), (BLANK,))
+
+
+def is_particular(things: Things) -> bool:
+    """Whether these are one named entity, which cannot be counted."""
+    return any(isinstance(condition, Name) and len(condition.names) < 2 for condition in things.conditions)
 
 
 def has_noun(things: Things) -> bool:
@@ -93,7 +99,9 @@ def restrict(things: Things, condition: Condition) -> Results:
 
 @rule("relation things -> condition")
 def link(relation: Relation | Or, anchor: Things) -> Results:
-    if is_asked(anchor) or {Name, Link} <= set(map(type, anchor.conditions)):  # a name needs no narrowing down
+    if is_asked(anchor) or BLANK in anchor.conditions:
+        return
+    if {Name, Link} <= set(map(type, anchor.conditions)):  # a name needs no narrowing down
         return
     if isinstance(relation, Or):
         yield "", Or(tuple(Link(part, (anchor,)) for part in relation.parts if part.predicate != "amid"))
@@ -125,7 +133,11 @@ def dangle(things: Things, relation: Relation | Or) -> Results:
 @rule("things relation -> condition")
 def strand(anchor: Things, relation: Relation | Or) -> Results:
     """ "What is the lamp on?" and "What does the table have on it?" """
-    if isinstance(relation, Relation) and relation.predicate != "amid" and not is_asked(anchor):
+    if (
+        isinstance(relation, Relation)
+        and relation.predicate != "amid"
+        and not (is_asked(anchor) or BLANK in anchor.conditions)
+    ):
         yield "same", Link(relation, (anchor,))
         yield "swapped", Link(replace(relation, swapped=not relation.swapped), (anchor,))
 
@@ -247,7 +259,7 @@ def inclusive_bound(number: int, comparison: str) -> Results:
 
 @rule("quantity things -> things", "things quantity <- things")
 def quantify(quantity: Quantity, things: Things) -> Results:
-    if not things.quantity:
+    if not (things.quantity or (quantity != NONE and is_particular(things))):
         yield "", replace(things, quantity=quantity)
 
 
@@ -259,7 +271,7 @@ def every(_: None, things: Things) -> Results:
 
 @rule("comparison things -> amount", "things comparison <- amount")
 def amount(comparison: str, things: Things) -> Results:
-    if not things.quantity:
+    if not (things.quantity or is_particular(things) or isinstance(comparison, Bound)):
         yield "", (comparison, things)
 
 
@@ -270,7 +282,7 @@ def standard(*parts: Any) -> Results:
 
 @rule("amount standard -> statement", "amount things -> statement", "amount and_things -> statement")
 def outnumber(first: tuple[str, Things], second: Things) -> Results:
-    if not second.quantity:
+    if not (second.quantity or is_particular(second)):
         yield "", Outnumber(*first, second)
 
 
@@ -381,45 +393,3 @@ def enumerate_(first: Any, second: Any) -> Results:
 @rule("things -> statement", "room -> statement")
 def state(part: Things | Room) -> Results:
     yield "", part
-
-
-# Changes
-
-
-@rule("not direction -> direction")
-def not_that_way(_: None, direction: str | Not) -> Results:
-    if isinstance(direction, str):
-        yield "", Not(direction)
-
-
-@rule("direction things -> change", "things direction <- change")
-def change(direction: Any, things: Things) -> Results:
-    if not things.quantity and not any(is_about(c, Affected) for c in things.conditions):
-        yield "", Change(direction, things)
-
-
-@rule("if change -> premise", "change -> premise")
-def suppose(*parts: Any) -> Results:
-    if has_noun(parts[-1].things) and isinstance(parts[-1].direction, str):
-        yield "", parts[-1]
-
-
-@rule("premise change -> things", "change premise <- things")
-def follow(premise: Change, effect: Change) -> Results:
-    """ "Which animals would starve if the grass died?" """
-    if isinstance(effect.direction, Not):
-        yield "", effect.things.having(Not(Affected(effect.direction.part, premise)))
-    else:
-        yield "", effect.things.having(Affected(effect.direction, premise))
-
-
-@rule("premise things -> outcome", "things premise <- outcome")
-def leave_open(premise: Change, things: Things) -> Results:
-    """ "If the frogs died, the raccoons would ..." """
-    if has_noun(things) and not things.quantity:
-        yield "", Effects(premise, things)
-
-
-@rule("premise direction -> things", "direction premise <- things")
-def follow_unnamed(premise: Change, direction: Any) -> Results:
-    return follow(premise, Change(direction, Things((Anything("seen"),))))

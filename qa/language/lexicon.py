@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
-from qa.language.forms import Anything, Color, Extreme, Kind, Quantity, Region, Relation, Room, Things
-from qa.language.patterns import expansions, plural
+from qa.language.forms import Anything, Bound, Color, Extreme, Kind, Quantity, Region, Relation, Room, Things
+from qa.language.patterns import expansions
 from qa.language.questions import Questions
 from qa.language.words import END, START, corrected, words
+from worlds.nouns import plural
 
 Phrase = tuple[str, ...]
 Named = Kind | Color | Room
@@ -27,6 +28,7 @@ class Meaning(NamedTuple):
 
 FILLER = Meaning("filler")
 UNKNOWN = Meaning("things", Things((Anything(),)), "unknown")
+OTHER_SECTIONS = ("kinds", "links", "rewrites", "options", "nouns", "colors", "rooms", "collections")
 _SHADES = ("light", "dark", "bright")
 _ARTICLES = dict.fromkeys(("the", "this", "that", "these", "those", "my", "our", "your"), "the") | dict.fromkeys(
     ("a", "an", "any", "some", "no"), "a"
@@ -65,6 +67,7 @@ class Lexicon:
     rewrites: dict[str, str]
     questions: Questions
     traces: tuple[Relation, ...] = ()
+    named: ClassVar[bool] = False  # whether its entities have names
 
     @cached_property
     def known(self) -> dict[str, bool]:
@@ -175,22 +178,30 @@ def listed_meanings(source: Source) -> Iterator[tuple[str, Meaning]]:
         "qualities": lambda key: Meaning("condition", Kind((key,)), "quality"),
         "relations": lambda key: Meaning("relation", relation(key), key.split()[0]),
         "verbs": lambda key: Meaning("relation", relation(key), key),
-        "regions": lambda key: Meaning("condition", Region(*key.split()), key.split()[0]),
+        "regions": lambda key: Meaning("condition", Region(key.split()[0], key.split()[-1]), key.split()[0]),
         "superlatives": lambda key: Meaning("superlative", Extreme(*key.split()), key),
         "directions": lambda key: Meaning("direction", key, key),
         "connectives": lambda key: Meaning(key, None, key),
         "comparisons": lambda key: Meaning("comparison", key, key),
+        "bounds": lambda key: Meaning("comparison", Bound(key), key),
         "numbers": lambda key: Meaning("number", int(key), "number"),
         "quantities": lambda key: Meaning("quantity", Quantity(key.split()[0], int(key.split()[1])), "quantity"),
         "cues": lambda key: Meaning("cue", key),
         "attributes": lambda key: Meaning("cue", key),
     }
+    if strange := {key for key, value in source.items() if isinstance(value, dict)} - {*sections, *OTHER_SECTIONS}:
+        raise ValueError(f"[{min(strange)}] is not a section that a lexicon has")
     for key, pattern in source.get("kinds", {}).items():
         wordings = dict.fromkeys(form for phrase in expansions(pattern) for form in (phrase, plural(phrase)))
         yield from product(wordings, kind_meanings(key))
     for section, meaning in sections.items():
         for key, pattern in source.get(section, {}).items():
             yield from ((phrase, meaning(key)) for phrase in expansions(pattern))
+    for category, links in source.get("links", {}).items():
+        for key, pattern in links.items():
+            yield from (
+                (phrase, Meaning(category, relation(key), f"{category} {key}")) for phrase in expansions(pattern)
+            )
     yield from ((phrase, FILLER) for phrase in expansions(source["filler"]))
 
 

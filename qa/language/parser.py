@@ -12,7 +12,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from qa.language import grammar
+from qa.language import grammar, interactions
 from qa.language.forms import Kind, Question, Relation, Things
 from qa.language.lexicon import Lexicon, Mention, Sentence
 from qa.language.words import END
@@ -51,9 +51,10 @@ def parse(sentence: Sentence, lexicon: Lexicon, weights: Mapping[str, float], be
 
 
 @cache
-def _rules(traces: tuple[Relation, ...]) -> dict[tuple[str, ...], list[grammar.Rule]]:
+def _rules(traces: tuple[Relation, ...], named: bool) -> dict[tuple[str, ...], list[grammar.Rule]]:
     by_parts = defaultdict(list)
-    for rule in [*grammar.RULES, grammar.Rule("trace", ("things", "things"), "things", grammar.trace(traces))]:
+    trace = grammar.Rule("trace", ("things", "things"), "things", grammar.trace(traces))
+    for rule in [*grammar.RULES, *interactions.RULES * named, trace]:
         by_parts[rule.parts].append(rule)
     return dict(by_parts)
 
@@ -71,7 +72,7 @@ class _Chart:
         self, sentence: Sentence, lexicon: Lexicon, weights: Mapping[str, float], beam: int, dropping: bool
     ) -> None:
         self.sentence, self.words, self.weights = sentence, (*sentence.words, END), weights
-        self.rules, self.questions, self.dropping = _rules(lexicon.traces), lexicon.questions, dropping
+        self.rules, self.questions, self.dropping = _rules(lexicon.traces, lexicon.named), lexicon.questions, dropping
         self.beam = max(2, min(beam, beam * 6 // max(len(sentence.mentions), 1)))  # narrower for long sentences
 
     def parses(self) -> list[Parse]:

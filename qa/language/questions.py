@@ -98,12 +98,18 @@ def about_entities(
     for name, question in _entity_questions(attributes, category, form, cues):
         parts = {type(node) for node in walk(question)}
         heeded = {name} | ({"what"} if name != "whether" else set())
-        heeded |= {"why"} if name == "whether" else set()
+        heeded |= {"why"} if name in ("whether", "cause") else set()
+        heeded |= {"polar"} if name in ("whether", "choose") or cues & {"what", "count", "how"} else set()
+        heeded |= {"the_only"} if name == "what" else set()
+        heeded |= {"how"} if name in ("direction", "effect", "cause", "relation", *attributes) else set()
+        heeded |= set(attributes) if name in attributes and name in cues else set()
         heeded |= {"every"} if parts & {Every, Change} or (name != "whether" and Link not in parts) else set()
         heeded |= {"not_attribute"} if name not in attributes or name in cues else set()
         heeded |= {*attributes[:1]} if parts & {Kind, Change, Extreme, Relate} or name in attributes else set()
         heeded |= {"directly"} if parts & {Change, Link} else set()
-        heeded |= {"effect", "cause"} if Change in parts else set()
+        heeded |= {"cause"} if Change in parts else set()
+        heeded |= {"effect"} if Change in parts and (name != "cause" or cues & {"cause", "reason"}) else set()
+        heeded |= {"reason"} if name == "cause" else set()
         if cues <= heeded and (name in asks or not asks):
             yield name, rewritten(question, _direct) if "directly" in cues else question
 
@@ -127,6 +133,8 @@ def _entity_questions(
             )
             yield "what", Which(_ranked_last(form))
             yield from [("count", Count(_ranked_last(form)))] if "count" in cues else []
+            if isinstance(last := form.conditions[-1], Affected) and last.direction == "affect":
+                yield "effect", Effects(last.by)  # for options that also say how each is affected
     elif category in ("couple", "pair") and len(form) == 2 and "relation" in cues:
         yield "relation", Relate(*form)
     elif category == "outcome":

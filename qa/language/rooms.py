@@ -1,7 +1,7 @@
 """The lexicon of rooms: its file, the classes of the built-in perception, and a scene's own names."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
 
@@ -13,6 +13,7 @@ from qa.language.lexicon import (
     Meaning,
     Named,
     Phrase,
+    Sentence,
     Source,
     gathered,
     listed_meanings,
@@ -21,12 +22,19 @@ from qa.language.lexicon import (
     relation,
     source_of,
 )
-from qa.language.patterns import expansions, plural
+from qa.language.patterns import expansions
+from qa.language.predicates import with_predicate
 from qa.language.questions import about_a_room
 from qa.vocabulary import built_in, kinds_of
+from worlds.nouns import plural
 from worlds.scene import Scene
 
 Category = type[Kind] | type[Color] | type[Room]
+
+
+class RoomLexicon(Lexicon):
+    def read(self, text: str, taught: Mapping[str, str] | None = None) -> Sentence:
+        return with_predicate(super().read(text, taught))
 
 
 @cache
@@ -55,7 +63,7 @@ def base_lexicon() -> Lexicon:
         for phrase, name in dict(pairs + inflected[::-1] + synonyms).items():  # so "books" is the plural of "book"
             nouns.append((phrase, meaning_of(category((name,)))))
     entries = gathered([*nouns, *listed_meanings(source())])
-    return Lexicon(entries, source()["rewrites"], about_a_room, tuple(map(relation, source()["traces"])))
+    return RoomLexicon(entries, source()["rewrites"], about_a_room, tuple(map(relation, source()["traces"])))
 
 
 def lexicon_for(scene: Scene) -> Lexicon:
@@ -84,7 +92,7 @@ def _extended(foreign: tuple[tuple[Category, str], ...]) -> Lexicon:
         ours = [named.names[0] for named in meanings if isinstance(named, category)]
         for broader in (kind for own_name in ours for kind in (own_name, *kinds_of(own_name))):
             also[category((broader,))].append(name)
-        if phrase and phrase.replace(" ", "_") not in ours:
+        if phrase and phrase.replace(" ", "_") not in (*ours, *map(plural, ours)):
             for wording in dict.fromkeys(_wordings(category, phrase)):
                 added[tuple(wording.split())].append(category((name,)))
 

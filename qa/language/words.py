@@ -46,7 +46,7 @@ def could_be_a_name(word: str, *, before_a_noun: bool) -> bool:
     lemma = _table("lemma_lookup").get(word, word)
     speech = parts_of_speech(lemma)
     describes = "adj" in speech and (before_a_noun or (word != lemma and not word.endswith("s")))
-    return not describes and ("noun" in speech or not is_english(word) or word != lemma)
+    return not describes and "adv" not in speech and ("noun" in speech or not is_english(word) or word != lemma)
 
 
 def is_english(word: str) -> bool:

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,9 +54,13 @@ class Tree:
 
     def search(
         self, scorer: Scorer = UNTRAINED, width: int = WIDTH, *, margin: float = MARGIN, solved: bool = False,
-        labels: Mapping[Any, Any] | None = None,
+        labels: Mapping[Any, Any] | None = None, seed: int | None = None,
     ) -> list[Execution]:  # fmt: skip
-        """The best executions, best first: if asked, only those that solve the goal and agree with `labels`."""
+        """Executions, best first: if asked, only those that solve the goal and agree with `labels`.
+
+        A full beam keeps the best. With a `seed` it keeps a fair sample, whose scores stand in for those left out.
+        """
+        narrowed = _best if seed is None else partial(_sampled, np.random.default_rng(seed))
         scores: dict[Option, float] = {}
         live, finished = [Execution(0.0, (), ())], list[Execution]()
         deadline = time.monotonic() + self.program.time_limit
@@ -72,13 +77,15 @@ class Tree:
                     finished.append(execution)
             if new := [option for option in dict.fromkeys(step[2] for step in steps) if option not in scores]:
                 scores |= {option: option.log_prior + score for option, score in zip(new, scorer(new), strict=True)}
-            finished = sorted(finished, key=lambda execution: -execution.score)[:width]
-            steps.sort(key=lambda step: -step[0].score - scores[step[2]])
-            live = [Execution(e.score + scores[o], (*e.path, n), (*e.options, o)) for e, n, o in steps[:width]]
-            least = max((execution.score for execution in (*live[:1], *finished[:1])), default=0) - margin
-            least = max(least, finished[-1].score) if len(finished) == width else least
-            live = [execution for execution in live if execution.score >= least]
-        return finished
+            kept = narrowed([execution.score for execution in finished], width)
+            finished = [finished[at]._replace(score=score) for at, score in kept]
+            totals = [execution.score + scores[option] for execution, _, option in steps]
+            least = max([*totals, *(execution.score for execution in finished)], default=0) - margin
+            if len(finished) == width and np.logaddexp.reduce(totals) < min(score for _, score in kept):
+                break
+            grown = ((score, *steps[at]) for at, score in narrowed(totals, width) if score >= least)
+            live = [Execution(score, (*e.path, number), (*e.options, option)) for score, e, number, option in grown]
+        return sorted(finished, key=lambda execution: -execution.score)
 
     def _explore(self, paths: list[tuple[int, ...]]) -> None:
         paths = [path for path in paths if path not in self._next]
@@ -95,6 +102,25 @@ class Tree:
                 if prior
             ]
         return self._offers[key]
+
+
+def _best(scores: list[float], width: int) -> list[tuple[int, float]]:
+    return sorted(enumerate(scores), key=lambda pair: -pair[1])[:width]
+
+
+def _sampled(random: np.random.Generator, scores: list[float], width: int) -> list[tuple[int, float]]:
+    """Fearnhead and Clifford (2003): those above a threshold stay as they are, and the rest are drawn in strata."""
+    if len(scores) <= width:
+        return list(enumerate(scores))
+    weights = np.exp(np.subtract(scores, top := max(scores))) + 1e-300
+    tails = np.sort(weights).cumsum()[::-1][:width]  # of all but the heaviest 0, 1, 2, ...
+    threshold = (tails / np.arange(width, 0, -1)).min()
+    heavy = weights > threshold * (1 + 1e-9)
+    light, draws = np.flatnonzero(~heavy), width - heavy.sum()
+    ends = weights[light].cumsum()
+    drawn = light[np.searchsorted(ends, (np.arange(draws) + random.random(draws)) / draws * ends[-1])]
+    weights = weights * heavy + np.bincount(drawn, minlength=len(scores)) * ends[-1] / max(draws, 1)
+    return [(at, top + math.log(weights[at])) for at in np.flatnonzero(weights).tolist()]
 
 
 def agrees(option: Option, labels: Mapping[Any, Any]) -> bool:

@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import subprocess
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
@@ -56,10 +57,13 @@ class Embedded(Session):
 
     @staticmethod
     def _started() -> Any:
+        arguments, sys.argv = sys.argv, [each.encode(errors="replace").decode() for each in sys.argv]
         try:
-            from pyswip import Prolog, core
+            from pyswip import Prolog, core  # which fails on an argument that is not UTF-8
         except Exception as error:  # pyswip's own error class cannot be imported either
             raise SetupError(NO_PROLOG) from error
+        finally:
+            sys.argv = arguments
         atexit.unregister(core.cleanupProlog)  # it can wait for ever on Prolog's timer
         list(Prolog.query(f"set_prolog_flag(stack_limit,{STACKS}),use_module({atom(str(PROLOG / 'bridge'))},[])"))
         return Prolog

@@ -16,12 +16,12 @@ from qa.answering.model import Model
 from qa.datasets.scene import Environment
 from qa.domains import DESCRIPTIONS, Domain
 from qa.language.entities import lexicon_of
-from qa.language.patterns import singular
 from qa.language.words import parts_of_speech
 from qa.logic.beam import Option
 from qa.logic.terms import term
 from qa.training.programs import Case, Plan, Trees, train
 from worlds.facts import Facts
+from worlds.nouns import singular
 
 FEWEST_USES = 3  # of a word that gets a meaning
 SHAPE, COLOUR, GEOMETRY = 2.0, 1.0, 3.0  # the typical length of each block of features

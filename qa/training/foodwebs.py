@@ -6,6 +6,7 @@ from random import Random
 from string import ascii_lowercase
 
 from qa.answering.model import SHIPPED, Model
+from qa.api import query
 from qa.domains import FOODWEBS
 from qa.generation.webs import generate, renamed, renaming
 from qa.parallel import in_parallel
@@ -17,8 +18,9 @@ from worlds.training.diagrams import ai2d
 from worlds.training.diagrams.links import detections
 from worlds.training.diagrams.rendering import WEB_SEEDS, rendered
 
-VARIANTS, QUESTIONS = 6, 24  # of each web, and about each variant
+VARIANTS, QUESTIONS = 10, 26  # of each web, and about each variant
 WRONG_ANSWERS, MISSING_ARROWS = 0.05, 0.12  # as people's questions and diagrams have
+SUNLIT = 0.2  # of the webs are given a sun, which few of the real ones show
 
 
 def true_webs(split: str) -> list[FoodWeb]:
@@ -32,9 +34,16 @@ def true_webs(split: str) -> list[FoodWeb]:
     return webs
 
 
+def _sunlit(web: FoodWeb) -> FoodWeb:
+    for solution in query(web, "\\+ has_role(_, sun), has_role(Plant, plant)"):
+        web = web.corrected(solution.bindings["Plant"], "sun")
+    return web
+
+
 def language_cases(split: str, variants: int) -> Iterator[Case]:
     for number, real in enumerate(true_webs(split) * variants):
         random = Random(number)
+        real = _sunlit(real) if random.random() < SUNLIT else real
         letters = dict(zip(real.names, ascii_lowercase, strict=False))
         names = random.choices([None, renaming(real.names, random), letters], (12, 7, 3 * (len(real.names) < 10)))[0]
         web = renamed(real, names) if names else real

@@ -187,6 +187,8 @@ def create_app(folder: str | None = None, hosts: Sequence[str] = (), model: str 
     def correct(request: schemas.Correct) -> schemas.View:
         """Make a new upload that has the evidence in it, and perhaps a new class or colour for one segment."""
         with setting_for(request) as setting:
+            if request.segment is None and (request.name or request.color):
+                raise InputError("Say which segment has that class or colour.")
             if request.segment is not None:
                 if not isinstance(scene := setting.situation, Scene):
                     raise InputError("Only a scene has segments to correct.")

@@ -162,3 +162,26 @@ def test_answers_about_photos_solve_their_queries():
 
 def test_a_superlative_ranks_only_what_the_question_picks_out():
     assert ask(EXAMPLE, "What is the largest object to the left of the table?").value == "chair"
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("Is the table a lamp?", "no"),
+        ("Is the sofa furniture?", "yes"),
+        ("Is the book on the table a lamp?", "no"),
+        ("Does the table have a lamp?", "yes"),
+        ("Is the sofa the only thing under the table?", None),
+    ],
+)
+def test_a_noun_may_describe_the_subject(question, value):
+    assert ask(EXAMPLE, question).value == value
+
+
+def test_none_of_the_above():
+    assert ask(EXAMPLE, "How many chairs are there?", options=["5", "None of the above"]).value == "None of the above"
+
+
+def test_half_a_character_is_refused():
+    with pytest.raises(MultiworldError, match="not valid Unicode"):
+        ask(EXAMPLE, "Is there a \ud83d lamp?")

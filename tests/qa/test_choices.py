@@ -77,6 +77,11 @@ def test_a_narrow_beam_keeps_the_best(rules):
     assert len(others) == 1
 
 
+def test_a_full_beam_is_a_fair_sample():
+    heads = probabilities(query(NOTHING, "between(1, 14, I), choose(coin(I), [h, t], [1, 3], h)"), "I")
+    assert heads == pytest.approx(dict.fromkeys(range(1, 15), 0.25), abs=0.03)
+
+
 def test_evidence_about_choices_conditions_them(rules):
     found = query(NOTHING, "walk(1, X)", rules=rules, given="walk(2, 1)")
     assert probabilities(found, "X") == pytest.approx({-1: 0.5, 2: 0.5})
@@ -140,6 +145,7 @@ def test_a_domain_says_what_is_wrong_with_it(tmp_path):
     with pytest.raises(MultiworldError, match="shell/1"):
         query({"facts": [["shell", "ls"]]}, "entity(X)", domain=FRUIT)
     shutil.copytree(FRUIT, tmp_path, dirs_exist_ok=True)
-    (tmp_path / "lexicon.toml").write_text("[kinds")
-    with pytest.raises(MultiworldError, match=r"lexicon of .* is not valid"):
-        ask(today, "Which fruit is ripe?", domain=tmp_path)
+    for text in ("[kinds", "[verb]\nheavier = 'outweighs'"):
+        (tmp_path / "lexicon.toml").write_text(text)
+        with pytest.raises(MultiworldError, match=r"lexicon of .* is not valid"):
+            ask(today, "Which fruit is ripe?", domain=tmp_path)

@@ -92,3 +92,21 @@ def test_a_goal_in_a_file_cannot_reach_the_shell(tmp_path):
     with pytest.raises(MultiworldError, match="sandbox does not allow"):
         ask(tmp_path / "room.json", "Is there a desk?")
     assert not (tmp_path / "made").exists()
+
+
+@pytest.mark.parametrize("given", ["the chair on the right is a stool", "s5 is a stool, not a chair", "s5 is a stool"])
+def test_a_correction_in_words_speaks_of_the_segment(given):
+    assert probabilities(query(EXAMPLE, "class(s5, C)", given=given), "C") == pytest.approx({"stool": 1})
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"), [("the chair is a stool", "which segment"), ("\\+ class(s55, chair)", "no s55")]
+)
+def test_evidence_about_no_one_segment_is_refused(given, cause):
+    with pytest.raises(MultiworldError, match=cause):
+        query(EXAMPLE, "true", given=given)
+
+
+def test_a_class_corrected_to_a_plural_hides_nothing():
+    scene = perceive(EXAMPLE).corrected("s9", name="chairs")
+    assert ask(scene, "How many chairs are there?").value == "3"

@@ -91,6 +91,18 @@ QUESTIONS = {
     "Which prey of the duck eats the reed?": "snail",
     "Is there anything that eats perch?": "yes",
     "Is the duck a herbivore or an omnivore?": "omnivore",
+    "Does the duck eat only snails?": "no",
+    "What eats nothing but snails?": "perch",
+    "Which animals have two predators?": "snail",
+    "Does the snail have one predator?": "no",
+    "Do the duck and the perch compete for food?": "yes",
+    "What does the duck compete with the perch for?": "snail",
+    "Do ducks and tadpoles eat snails?": "no",
+    "What feeds the perch?": "snail",
+    "Does energy flow from the perch to the snail?": "no",
+    "reed -> ? -> perch": "snail",
+    "If more snails died, the perch would": "decrease",
+    "If the snails died, which would have no food left?": "perch",
 }
 
 
@@ -128,6 +140,11 @@ def test_names_that_were_never_seen():
         ),
         ("Why is the perch a secondary consumer?", ["It eats a producer.", "It eats a primary consumer."], 1),
         ("According to the diagram, the snail", ["provides energy for the heron", "provides energy for the perch"], 1),
+        ("Which statement is false?", ["The perch eats the snail", "The heron eats the reed"], 1),
+        ("Which is a correct food chain?", ["reed → perch → snail", "reed, snail, perch"], 1),
+        ("All of these eat the reed except", ["snail", "duck", "perch"], 2),
+        ("How many predators does the snail have?", ["fewer than two", "more than 1"], 1),
+        ("If the perch died, which would be affected?", ["Snails would decrease", "Snails would increase"], 1),
         ("Which statement is true?", ["The heron eats the reed", "The duck is an omnivore"], 1),
     ],
 )
@@ -135,6 +152,55 @@ def test_multiple_choice(question, options, right):
     answer = ask(POND, question, options=options)
     assert answer.value == options[right]
     assert sum(answer.distribution[option] for option in options) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "options", [["green duck", "heron"], ["neither duck nor perch", "heron"], ["zorbit", "none of the above"]]
+)
+def test_an_option_that_is_not_understood_is_neither_true_nor_false(options):
+    assert ask(POND, "What eats snails?", options=options).status == "not_understood"
+
+
+def test_several_subjects_each_get_their_direction():
+    answer = ask(POND, "If the perch died, what would happen to herons and snails?")
+    assert answer.value == "decrease in heron, increase in snail"
+
+
+def test_letters_are_names():
+    assert ask([("r", "s"), ("s", "m")], "Which is eaten by R?").value == "s"
+
+
+def test_a_link_can_be_corrected():
+    web = perceive(POND).corrected("Otter", "perch").corrected("heron", "perch", eats=False)
+    assert ask(web, "What eats the perch?").value == "otter"
+    with pytest.raises(MultiworldError, match="no link"):
+        web.corrected("heron", "reed", eats=False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Organism,Eaten by\nhare,fox\nclover,hare\nmouse,fox",
+        "Prey species,Predator species\nhares,fox\nclover,hare\nmouse,foxes\nSource: a survey, 2020",
+        'animal,eats\nfox,"hare, mouse"\nhare,clover\nclover,none',
+        "|eater|eaten|Probability (%)|\n|---|---|---|\n|fox|hare|100|\n|hare|clover||\n|fox|mouse|100|",
+    ],
+)
+def test_a_table_means_what_it_says(tmp_path, text):
+    (tmp_path / "web.csv").write_text(text)
+    web = perceive(tmp_path / "web.csv")
+    assert web.links == dict.fromkeys([("fox", "hare"), ("hare", "clover"), ("fox", "mouse")], 1)
+    assert len(web.names) == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [('a,b\nfox,"hare\nowl,mouse', "line 2: a quot"), ("eater,eaten,probabilty\na,b,0.1", "probabilty")],
+)
+def test_a_table_that_would_be_misread_is_refused(tmp_path, text, cause):
+    (tmp_path / "web.csv").write_text(text)
+    with pytest.raises(MultiworldError, match=cause):
+        perceive(tmp_path / "web.csv")
 
 
 def test_a_listed_probability_is_taken_at_face_value():
@@ -153,6 +219,10 @@ def test_a_listed_probability_is_taken_at_face_value():
         ("What is the biggest animal?", "not_understood"),
         ("Which green animals eat reeds?", "not_understood"),
         ("How many ducks are there?", "not_understood"),
+        ("How many food chains are there?", "not_understood"),
+        ("How do ducks eat?", "not_understood"),
+        ("Does the duck eat itself?", "not_understood"),
+        ("Is the duck the only animal that eats snails?", "not_understood"),
         ("If the snail died, what would happen to its predators?", "not_understood"),
     ],
 )
@@ -162,7 +232,7 @@ def test_what_cannot_be_known_is_declined(question, status):
 
 
 def test_the_absent_organism_is_named():
-    assert ask(POND, "Is there a sea duck?").reason == "There is no “sea duck” in this food web."
+    assert ask(POND, "Is there a sea duck?").reason == "Nothing in this food web is called “sea duck”."
 
 
 def test_a_grass_snake_is_no_grass():

@@ -12,9 +12,10 @@ from qa.generation import questions
 from qa.generation.families import Asker
 from qa.language.goals import Dialect, question_goal
 from qa.language.parser import parse
-from qa.language.patterns import expansions, plural, sample
+from qa.language.patterns import expansions, sample
 from qa.language.rooms import base_lexicon
 from tests.helpers import EXAMPLE
+from worlds.nouns import plural
 
 
 def parses(question, weights=None):

@@ -14,7 +14,7 @@ from worlds.storage import StrPath, replacing
 
 FINE = 2
 PAPER, INK, FAINT, ACCENT = "#fbfaf7", "#1f2933", "#c5ccd3", "#d9480f"
-PALETTE = ("#1c7ed6", "#2f9e44", "#9c36b5", "#e8890c", "#0c8599", "#c2255c", "#5f3dc4", "#66a80f", "#846358", "#495057")
+PALETTE = ("#1c7ed6", "#2f9e44", "#9c36b5", "#e8890c", "#0c8599", "#c2255c", "#5f3dc4", "#66a80f", "#846358")
 FONTS = ("DejaVuSans.ttf", "Arial Unicode.ttf", "Arial.ttf", "arial.ttf")  # Pillow's own has only basic Latin
 
 

@@ -1,0 +1,210 @@
+"""The grammar of what entities do to each other: changes, paths and rivalry. Like the rest, it knows no words."""
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from qa.language.forms import (
+    NONE,
+    Affected,
+    And,
+    Anything,
+    Change,
+    Condition,
+    Effects,
+    Link,
+    Name,
+    Not,
+    Or,
+    Quantity,
+    Relation,
+    Things,
+    is_about,
+)
+from qa.language.grammar import Results, Rules, as_condition, has_noun, is_asked, is_bare
+
+RULES = Rules()
+rule = RULES.rule
+ASKED = Things((Anything("seen"),))
+Path = tuple[Relation, tuple[Things, ...]]
+
+
+def _is_named(things: Things) -> bool:
+    return isinstance(as_condition(things), Name) and not things.quantity
+
+
+def _reversed(relation: Relation) -> Relation:
+    return replace(relation, swapped=not relation.swapped)
+
+
+@rule(*(f"{first} {second} -> {result}" for first, second, result in (
+    ("arrow", "things", "step"), ("things", "loss", "bereft"), ("mutual", "things", "rivalry"),
+    ("rivalry", "over", "contest"),
+)))  # fmt: skip
+def keep_both(first: Any, second: Any) -> Results:
+    """Halves of the phrases below."""
+    yield "", (first, second)
+
+
+@rule("relation relation -> two_steps")
+def through_a_noun(first: Relation | Or, second: Relation | Or) -> Results:
+    """ "Eats the predators of." """
+    if isinstance(first, Relation) and isinstance(second, Relation) and second.label.endswith(" of"):
+        yield "", (first, second)
+
+
+@rule("two_steps things -> condition")
+def link_twice(relations: tuple[Relation, Relation], anchor: Things) -> Results:
+    if has_noun(anchor):
+        yield "", Link(relations[0], (Things((Anything(), Link(relations[1], (anchor,)))),))
+
+
+@rule("quantity counted -> condition")
+def have_so_many(quantity: Quantity, relation: Relation) -> Results:
+    """ "Has two predators." """
+    yield "", Link(relation, (Things((Anything(),), quantity=quantity),))
+
+
+# Only and except
+
+
+@rule("relation only -> sole_relation", "only relation <- sole_relation")
+def solely(relation: Relation | Or, _: None) -> Results:
+    if isinstance(relation, Relation):
+        yield "", relation
+
+
+@rule("sole_relation things -> condition")
+def link_only(relation: Relation, anchor: Things) -> Results:
+    if has_noun(anchor) and not anchor.quantity:
+        others = Things((Anything(), Not(as_condition(anchor))), quantity=NONE)
+        yield "", And((Link(relation, (anchor,)), Link(relation, (others,))))
+
+
+@rule("things except -> things")
+def exception(things: Things, _: None) -> Results:
+    """ "All of these eat grass except" """
+    claims = tuple(condition for condition in things.conditions if not isinstance(condition, Anything))
+    if claims and not things.quantity and not any(isinstance(claim, Name) for claim in claims):
+        yield "", ASKED.having(Not(as_condition(Things(claims))))
+
+
+@rule("pair condition -> things")
+def other_one(pair: tuple[Things, ...], condition: Condition) -> Results:
+    """ "Mice and what eat seeds?" """
+    if len(pair) == 2 and _is_named(pair[0]) and is_asked(pair[1]):
+        yield "", ASKED.having(condition, Not(as_condition(pair[0])))
+
+
+# Paths
+
+
+@rule("things step -> path", "path step -> path")
+def lengthen_path(start: Things | Path, step: tuple[Relation, Things]) -> Results:
+    stops = (*((start,) if isinstance(start, Things) else start[1]), step[1])
+    if all(is_asked(stop) or (len(stop.conditions) == 1 and has_noun(stop) and not stop.quantity) for stop in stops):
+        yield "", (step[0], stops)
+
+
+@rule("path -> statement")
+def state_path(path: Path) -> Results:
+    """ "Grass → mouse → owl" """
+    relation, stops = path
+    claims = tuple(first.having(Link(relation, (second,))) for first, second in pairwise(stops))
+    if len(claims) == 1 or all(map(_is_named, stops)):
+        yield "", And(claims) if claims[1:] else claims[0]
+
+
+@rule("path -> things")
+def fill_path(path: Path) -> Results:
+    """ "Grass → what → owl" """
+    relation, stops = path
+    if len(gaps := [at for at, stop in enumerate(stops) if is_asked(stop)]) == 1:
+        before = [Link(_reversed(relation), (stop,)) for stop in stops[: gaps[0]][-1:]]
+        yield "", ASKED.having(*before, *(Link(relation, (stop,)) for stop in stops[gaps[0] + 1 :][:1]))
+
+
+# Rivalry
+
+
+@rule("pair mutual -> statement")
+def each_other(pair: tuple[Things, ...], relation: Relation) -> Results:
+    """ "Do foxes and owls compete?" """
+    if len(pair) == 2 and all(map(has_noun, pair)):
+        yield "", pair[0].having(Link(relation, (pair[1],)))
+
+
+@rule("contest things -> condition")
+def rival_for(contest: tuple[tuple[Relation, Things], Relation], prize: Things) -> Results:
+    """ "What competes with the fox for mice?" """
+    (_, rival), takes = contest
+    if _is_named(rival) and has_noun(prize):
+        shared = prize.having(Link(_reversed(takes), (rival,)))
+        yield "", And((Link(takes, (shared,)), Not(as_condition(rival))))
+
+
+@rule("things contest -> condition")
+def fought_over(first: Things, contest: tuple[tuple[Relation, Things], Relation]) -> Results:
+    """ "What do owls compete with foxes for?" """
+    (_, second), takes = contest
+    if _is_named(first) and _is_named(second):
+        yield "", And(tuple(Link(_reversed(takes), (rival,)) for rival in (first, second)))
+
+
+# Changes
+
+
+@rule("not direction -> direction")
+def not_that_way(_: None, direction: str | Not) -> Results:
+    if isinstance(direction, str):
+        yield "", Not(direction)
+
+
+@rule("direction things -> change", "things direction <- change")
+def change(direction: Any, things: Things) -> Results:
+    if not things.quantity and not any(is_about(c, Affected) for c in things.conditions):
+        yield "", Change(direction, things)
+
+
+@rule("change direction -> change")
+def compound(inner: Change, direction: Any) -> Results:
+    """ "More frogs died", "fewer frogs died"."""
+    if {inner.direction, direction} <= {"increase", "decrease"} and has_noun(inner.things):
+        yield "", replace(inner, direction="increase" if inner.direction == direction else "decrease")
+
+
+@rule("if change -> premise", "change -> premise")
+def suppose(*parts: Any) -> Results:
+    if has_noun(parts[-1].things) and isinstance(parts[-1].direction, str):
+        yield "", parts[-1]
+
+
+@rule("premise change -> things", "change premise <- things")
+def follow(premise: Change, effect: Change) -> Results:
+    """ "Which animals would starve if the grass died?" """
+    if isinstance(effect.direction, Not):
+        yield "", effect.things.having(Not(Affected(effect.direction.part, premise)))
+    else:
+        yield "", effect.things.having(Affected(effect.direction, premise))
+
+
+@rule("premise things -> outcome", "things premise <- outcome")
+def leave_open(premise: Change, things: Things) -> Results:
+    """ "If the frogs died, the raccoons would ..." """
+    if has_noun(things) and not things.quantity:
+        yield "", Effects(premise, things)
+
+
+@rule("premise direction -> things", "direction premise <- things")
+def follow_unnamed(premise: Change, direction: Any) -> Results:
+    return follow(premise, Change(direction, ASKED))
+
+
+@rule("premise bereft -> things", "bereft premise <- things")
+def lose(premise: Change, bereft: tuple[Things, Relation]) -> Results:
+    """ "If the mice died, which would lose a food source?" A label of "only" makes it the only one."""
+    things, relation = bereft
+    if premise.direction == "decrease" and not things.quantity and (has_noun(things) or is_bare(things)):
+        only = relation.label == "only"
+        for _, lost in link_only(relation, premise.things) if only else [("", Link(relation, (premise.things,)))]:
+            yield "", things.having(lost)
