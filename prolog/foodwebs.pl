@@ -6,9 +6,12 @@
             directly/2,
             effect/3,
             matter_from/2,
+            energy_from/2,
+            lives_off/2,
             competes/2,
             role_to/3,
             energy_source/1,
+            first_source/1,
             eaten/1,
             uneaten/1,
             prey_count/2,
@@ -208,25 +211,51 @@ opposite(increase, decrease).
 opposite(decrease, increase).
 
 %!  matter_from(?X, ?Source) is nondet.
+%!  energy_from(?X, ?Source) is nondet.
 %
-%   X contains matter that was once part of Source: a chain of eating leads there.
+%   A chain of eating leads from X to Source. The sun gives energy, but no matter.
 
 matter_from(X, Source) :-
+    energy_from(X, Source),
+    \+ named_like(Source, sun).
+
+energy_from(X, Source) :-
     entity(X),
     sources(X, Found),
-    Source = Found,
-    \+ named_like(Source, sun).
+    Source = Found.
 
 sources(X, Source) :-
     reachable(A-B, eats(A, B), X, Source, _).
 
+%!  lives_off(?X, ?Source) is nondet.
+%
+%   Every chain down from X passes through Source, so X would starve without it.
+
+lives_off(X, Source) :-
+    energy_from(X, Source),
+    X \== Source,
+    \+ ( reachable(A-B, ( eats(A, B), B \== Source ), X, Base, _),
+         \+ eats(Base, _)
+       ).
+
 %!  energy_source(?X) is nondet.
+%!  first_source(?X) is nondet.
+%
+%   The sun and the plants; and the sun alone, where there is one.
 
 energy_source(X) :-
     ( has_role(X, sun) ; has_role(X, plant) ).
 
+first_source(X) :-
+    has_role(X, sun).
+first_source(X) :-
+    has_role(X, plant),
+    \+ has_role(_, sun).
+
 %!  eaten(?X) is nondet.
 %!  uneaten(?X) is nondet.
+%
+%   Decay does not count.
 
 eaten(X) :-
     entity(X),
@@ -234,7 +263,9 @@ eaten(X) :-
 
 uneaten(X) :-
     entity(X),
-    \+ eats(_, X).
+    \+ ( eats(Eater, X),
+         \+ named_like(Eater, microbe)
+       ).
 
 %!  role_to(?A, ?B, ?Role) is nondet.
 %

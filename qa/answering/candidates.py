@@ -80,7 +80,8 @@ def candidates(
                 for offer, values, holds in held(offers, found, len(run.worlds))
             ]
         about = dict.fromkeys(value for row in rows for value in row[1] if value is not None)
-        hints = _hints(run, list(about), _named(parse.question, members), program) if hinted and about else {}
+        swaying = hinted and parse.asks != "whether" and (options is not None or parse.asks == "what")
+        hints = _hints(run, list(about), _named(parse.question, members), program) if swaying and about else {}
         contexts = [parse.asks, *(f"{parse.asks} {context}" for context in _contexts(sentence, parse.question))]
         for answer, values, shares, own in rows:
             for value in values:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import cast
 
 from qa.answering import entities, rooms
 from qa.answering.answer import Objection, check_question
@@ -16,15 +16,15 @@ from qa.logic import engine, evidence
 from qa.logic.terms import atom
 from qa.vocabulary import recognisable
 from worlds.errors import InputError
-from worlds.foodweb import FoodWeb, Link
+from worlds.foodweb import FoodWeb
+from worlds.posteriors import with_variables
 from worlds.records import Situation
-from worlds.sampling import Variable, arrow_name
 from worlds.scene import Scene
 
 Given = str | Sequence[str] | None
 MAX_EVIDENCE = 100
 _PROLOG = re.compile(r"\b[a-z]\w*\((?!s\))|\\\+")
-_DESCRIPTION = re.compile(r"\s*(.+?) (?:is|are|'s)( not|n't)? (.+?)\.?\s*")
+_DESCRIPTION = re.compile(r"\s*(?:[Nn]o[,.] )?(.+?) (?:is|are|'s)( not|n't)? (.+?)\.?\s*")
 
 
 def is_prolog(text: str) -> bool:
@@ -130,7 +130,7 @@ def with_evidence(setting: Setting) -> Situation:
         return situation.replace(given=setting.evidence)
     with setting.trusting():
         found = evidence.posterior(situation, setting.evidence, setting.program)
-    return _with_variables(situation, found.narrowed()).replace(given=() if found.independent else setting.evidence)
+    return with_variables(situation, found.narrowed()).replace(given=() if found.independent else setting.evidence)
 
 
 def marginal(scene: Scene) -> Scene:
@@ -139,26 +139,4 @@ def marginal(scene: Scene) -> Scene:
         return scene
     with (setting := Setting(scene)).trusting():
         found = evidence.posterior(scene, scene.given, setting.program)
-    return cast(Scene, _with_variables(scene, found.marginals()).replace(given=()))
-
-
-def _with_variables(situation: Scene | FoodWeb, variables: list[Variable]) -> Situation:
-    posteriors: dict[tuple[str, Any], dict[Any, float]] = {
-        (v.attribute, v.subject): {
-            o: min(p, 1) for o, p in zip(v.outcomes, v.probabilities.tolist(), strict=True) if o and p
-        }
-        for v in variables
-    }
-    if isinstance(situation, FoodWeb):
-        arrows = [
-            [Link(eater=eater, eaten=eaten, probability=p) for (_, eater, eaten), p in posteriors[key].items()]
-            if (key := ("chosen", arrow_name(number))) in posteriors else arrow
-            for number, arrow in enumerate(situation.arrows)
-        ]  # fmt: skip
-        return situation.replace(arrows=arrows)
-    fields = {"class": "classes", "color": "colors", "copies": "copies"}
-    segments = [
-        segment.model_copy(update={name: posteriors.get((key, segment.id), {}) for key, name in fields.items()})
-        for segment in situation.segments
-    ]
-    return situation.replace(segments=segments, room=posteriors["room", ""])
+    return cast(Scene, with_variables(scene, found.marginals()).replace(given=()))

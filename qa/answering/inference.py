@@ -67,7 +67,7 @@ def outcomes(sentence: Sentence, readings: Sequence[Reading], reader: Reader, mo
     """Each reading's distribution over answers. The readings must all ask for the same kind."""
     if model.paper:
         return [Outcome(r, {text(v): p for v, p in (r.values or {}).items()}, {}) for r in readings]
-    table = scene_table(reader.scene)
+    table = scene_table(reader.believed)
     batch = laid_out(table, [(wording(sentence), readings)], model.index)
     members = [(weights, scorer.question_vectors(weights, batch, np)) for weights in model.scorers]
     if readings[0].node is None:

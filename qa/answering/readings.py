@@ -19,6 +19,7 @@ from qa.language.forms import (
     Kind,
     Link,
     Locate,
+    Not,
     Or,
     Question,
     Region,
@@ -37,6 +38,7 @@ from qa.language.parser import Parse
 from qa.logic import engine
 from qa.logic.engine import Favoured, Values
 from qa.vocabulary import built_in, recognisable
+from worlds.posteriors import scene_of
 from worlds.sampling import Worlds
 from worlds.scene import Scene
 
@@ -70,8 +72,9 @@ class Reading:
 class Reader:
     """Prolog's solutions in one set of worlds, remembered goal by goal."""
 
-    def __init__(self, worlds: Worlds, *, paper: bool = False) -> None:
+    def __init__(self, worlds: Worlds, *, paper: bool = False, conditioned: bool = False) -> None:
         self.worlds, self.scene = worlds, cast(Scene, worlds.situation)
+        self.believed = scene_of(worlds) if conditioned else self.scene
         self.dialect = Dialect(paper, loose=self.scene.naming == "nyu" and not paper)
         self._values = lru_cache(maxsize=1024)(partial(engine.values, worlds))
 
@@ -224,7 +227,7 @@ def _presupposed(question: Question) -> Iterator[Things]:
                     yield named[0]
                 yield things
         elif things.article == "the" and (len(things.conditions) > 1 or first is not noun):
-            yield from named
+            yield from () if isinstance(noun, Not) else named
     if isinstance(question, Identify | Locate):
         noun = question.things.conditions[0]
         if isinstance(noun, Kind):

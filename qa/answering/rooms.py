@@ -12,14 +12,13 @@ from qa.answering.answer import MAX_PHRASES, Answer, Objection, Reasoning, evenl
 from qa.answering.inference import Outcome, contenders, outcomes, reading_weights, summed, with_guesses
 from qa.answering.model import Model
 from qa.answering.readings import Reader
+from qa.answering.room_options import among_options
 from qa.answering.setting import Setting
 from qa.language.forms import NONE, And, Choose, Count, Identify, Locate, Or, Question, Things, Whether
 from qa.language.goals import Dialect, question_goal
 from qa.language.lexicon import Lexicon, Sentence
 from qa.language.parser import Parse, parse
-from qa.language.patterns import expansions
-from qa.language.rooms import lexicon_for, source
-from qa.language.words import words
+from qa.language.rooms import lexicon_for
 from qa.vocabulary import visible_names
 from worlds.sampling import Worlds
 from worlds.scene import Scene, Segment
@@ -37,8 +36,8 @@ class Working:
 
 
 @lru_cache(maxsize=4)
-def reader_for(worlds: Worlds, paper: bool) -> tuple[Reader, Lexicon]:
-    reader = Reader(worlds, paper=paper)
+def reader_for(worlds: Worlds, paper: bool, conditioned: bool = False) -> tuple[Reader, Lexicon]:
+    reader = Reader(worlds, paper=paper, conditioned=conditioned)
     return reader, lexicon_for(reader.scene)
 
 
@@ -47,7 +46,7 @@ def answer_room(setting: Setting, question: str, options: tuple[str, ...] | None
     if cast(Scene, setting.situation).unfamiliar:
         reasoning = Reasoning(setting, question, options, Dialect())
         return Answer("not_seen", distribution=evenly_over(options), reason=no_room(), reasoning=reasoning)
-    reader, lexicon = reader_for(setting.worlds, model.paper)
+    reader, lexicon = reader_for(setting.worlds, model.paper, bool(setting.evidence))
     working = worked_out(question, reader, lexicon, model)
     answer = finished(working, reader, lexicon, model, options)
     items = [answer.value] if answer.value in reader.scene.class_names else (answer.value or "").split(",")
@@ -67,7 +66,7 @@ def finished(
 ) -> Answer:
     answer, distribution = working.answer, working.answer.distribution
     if options is not None:
-        return _among_options(answer, options, lexicon)
+        return among_options(answer, working.asks, options, lexicon)
     if distribution and reader.dialect.loose and working.asks in model.calibration:
         distribution = calibration.calibrated(distribution, model.calibration[working.asks], working.clues)
     return replace(answer, distribution=shown(distribution), probability=distribution.get(answer.value or "", 0.0))
@@ -153,25 +152,3 @@ def _subjects(statement: object) -> list[Things]:
     if isinstance(statement, And | Or):
         return [things for part in statement.parts for things in _subjects(part)]
     return [statement] if isinstance(statement, Things) and statement.quantity != NONE else []
-
-
-def _among_options(answer: Answer, options: Sequence[str], lexicon: Lexicon) -> Answer:
-    def meaning(option: str) -> frozenset[str]:
-        return frozenset(lexicon.name_of(item) or " ".join(words(item)) for item in option.split(","))
-
-    ours = [(meaning(value), probability) for value, probability in answer.distribution.items()]
-    offered = {option: meaning(option) for option in options}
-    chances = {option: sum(p for found, p in ours if found == meant) for option, meant in offered.items()}
-    for option in options:
-        if " ".join(lexicon.spelt_out(option)) in expansions(source()["options"]["none"]):
-            chances[option] += sum(p for found, p in ours if found not in offered.values())
-    total = sum(chances.values())
-    shares = {option: chance / total if total else 1 / len(chances) for option, chance in chances.items()}
-    distribution = dict(sorted(shares.items(), key=lambda item: -item[1]))
-    if answer.status != "answered" or not total:
-        status = "not_seen" if answer.status == "answered" else answer.status
-        reason = answer.reason or f"None of the options fits what I see; my own answer is “{answer.value}”."
-        return Answer(status, distribution=distribution, query=answer.query, reason=reason)
-    value, probability = next(iter(distribution.items()))
-    objects = answer.objects if offered[value] == meaning(answer.value or "") else []
-    return Answer("answered", value, probability, distribution, answer.query, objects)

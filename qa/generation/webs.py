@@ -114,6 +114,7 @@ class _Draft:
                 "event": phrases["event"][way],
                 "go": phrases["do"][way],
                 "cause": f"({phrases['noun'][way]}) {{A}}",
+                "effect": f"({phrases['noun'][slots['then']]}) {{B}}",
                 "change": f"{{if}} ({did}|[all] {did}|{did}"
                 f"|there (were|was|is) ({{cause}}|{'no' if way == 'decrease' else 'more'} {{a}}))",
             }

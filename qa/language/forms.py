@@ -95,6 +95,10 @@ class Or:
     parts: tuple[Any, ...]
 
 
+class Together(Or):
+    """The union that "and" makes in "count the cups and vases". A claim about it is one about each part."""
+
+
 Condition = Anything | Kind | Name | Color | Room | Region | Link | Extreme | Affected | Not | And | Or
 
 
@@ -213,7 +217,7 @@ def walk(node: Any) -> Iterator[Any]:
             yield from walk(part)
     elif is_dataclass(node):
         yield node
-        for name in node.__slots__:  # type: ignore[union-attr]
+        for name in node.__match_args__:  # type: ignore[union-attr]
             yield from walk(getattr(node, name))
 
 

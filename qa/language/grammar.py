@@ -25,6 +25,7 @@ from qa.language.forms import (
     Relation,
     Room,
     Things,
+    Together,
     is_about,
     own_conditions,
 )
@@ -83,6 +84,11 @@ def as_condition(things: Things) -> Condition:
     return things.conditions[0] if len(things.conditions) == 1 else And(things.conditions)
 
 
+def _is_miscounted(things: Things) -> bool:
+    """In "the bed has three pillows", the number is not the bed's."""
+    return bool(things.article) and isinstance(things.quantity, Quantity) and things.quantity != NONE
+
+
 def _joined(connective: type[And] | type[Or], *parts: Any) -> And | Or:
     return connective(
         tuple(inner for part in parts for inner in (part.parts if isinstance(part, connective) else (part,)))
@@ -94,7 +100,24 @@ def _joined(connective: type[And] | type[Or], *parts: Any) -> And | Or:
 
 @rule("things condition -> things", "condition things <- things")
 def restrict(things: Things, condition: Condition) -> Results:
+    if is_particular(things) and is_about(condition, Name):  # "the fox other than the owl"
+        return
+    if isinstance(condition, Link) and _is_miscounted(things):
+        return
+    if isinstance(things.quantity, Every):  # only the last condition is claimed of them all
+        things = replace(things, quantity=Every(len(things.conditions)))
     yield "", things.having(condition)
+
+
+@rule("things claim -> statement")
+def claim_of(things: Things, claim: Condition) -> Results:
+    return (found for _, claimed in restrict(things, claim) for found in state(claimed))
+
+
+@rule("claim claim -> claim")
+def claim_both(first: Condition, second: Condition) -> Results:
+    """ "A black chair"; "a stool, not a chair"."""
+    yield "", _joined(And, first, second)
 
 
 @rule("relation things -> condition")
@@ -138,7 +161,8 @@ def strand(anchor: Things, relation: Relation | Or) -> Results:
         and relation.predicate != "amid"
         and not (is_asked(anchor) or BLANK in anchor.conditions)
     ):
-        yield "same", Link(relation, (anchor,))
+        if not relation.label.endswith(" of"):  # "What is the snake a predator of?"
+            yield "same", Link(relation, (anchor,))
         yield "swapped", Link(replace(relation, swapped=not relation.swapped), (anchor,))
 
 
@@ -196,7 +220,7 @@ def trace(relations: Iterable[Relation]) -> Callable[[Things, Things], Results]:
     """Two nouns with no relation between them but one that the parser supplies, with either as the head."""
 
     def combine(first: Things, second: Things) -> Results:
-        for relation in relations if not is_asked(first) else ():
+        for relation in relations if not (is_asked(first) or _is_miscounted(first)) else ():
             if has_noun(second) or second.quantity:
                 yield relation.name, first.having(Link(relation, (second,)))
             if has_noun(first) and not relation.swapped:
@@ -228,7 +252,7 @@ def rank_by_distance(extreme: Extreme, anchor: Things) -> Results:
 @rule("things things -> things")
 def ranked_by_distance(things: Things, anchor: Things) -> Results:
     """ "The nearest chair to the door." """
-    if isinstance(extreme := as_condition(things), Extreme):
+    if isinstance(extreme := as_condition(things), Extreme) and not isinstance(as_condition(anchor), Or):
         for _, measured in rank_by_distance(extreme, anchor):
             yield "distance", replace(things, conditions=(measured,))
 
@@ -286,6 +310,19 @@ def outnumber(first: tuple[str, Things], second: Things) -> Results:
         yield "", Outnumber(*first, second)
 
 
+@rule("than condition -> elsewhere")
+def elsewhere(_: None, place: Condition) -> Results:
+    yield "", place
+
+
+@rule("amount elsewhere -> statement")
+def outnumber_elsewhere(first: tuple[str, Things], place: Condition) -> Results:
+    """ "More pillows on the bed than on the sofa." """
+    *described, last = first[1].conditions
+    if described and isinstance(last, Link | Region) and isinstance(place, Link | Region):
+        yield "", Outnumber(*first, Things((*described, place)))
+
+
 @rule("amount or_amount -> amount")
 def more_or_more(first: tuple[str, Things], second: tuple[str, Things]) -> Results:
     if first[0] == second[0]:
@@ -300,6 +337,12 @@ def negate(_: None, part: Any) -> Results:
     yield "", Not(part)
 
 
+@rule("not claim -> claim")
+def deny(_: None, claim: Condition) -> Results:
+    if not (isinstance(claim, And) and is_about(claim, Kind)):  # "not a stool but a chair"
+        yield "", Not(claim)
+
+
 @rule("not things -> things")
 def none(_: None, things: Things) -> Results:
     return quantify(NONE, things)
@@ -312,8 +355,8 @@ def other_than(_: None, things: Things) -> Results:
         yield "", Not(as_condition(things))
 
 
-@rule(*(f"and {part} -> and_{part}" for part in ("things", "condition", "statement")))
-@rule(*(f"or {part} -> or_{part}" for part in ("things", "condition", "statement", "relation", "amount")))
+@rule(*(f"and {part} -> and_{part}" for part in ("things", "condition", "statement", "claim")))
+@rule(*(f"or {part} -> or_{part}" for part in ("things", "condition", "statement", "relation", "amount", "claim")))
 def continuation(_: None, part: Any) -> Results:
     yield "", part
 
@@ -344,27 +387,44 @@ def lengthen_names(first: Things, rest: Things) -> Results:
         yield from (("list", either) for _, either in either_thing(first, rest))
 
 
-@rule("things or_things -> things", "things and_things -> things")
+@rule("things and_things -> things")
+def taken_together(first: Things, second: Things) -> Results:
+    """ "Cups and vases", but not "a cup and a vase"."""
+    for _, either in () if first.article == second.article == "a" else either_thing(first, second):
+        yield "", replace(either, conditions=(Together(either.conditions[0].parts),))
+
+
+@rule("things or_things -> things")
 def either_thing(first: Things, second: Things) -> Results:
     ranked = {isinstance(things.conditions[0], Extreme) for things in (first, second)}
     if not (first.quantity or second.quantity) and has_noun(first) and has_noun(second) and len(ranked) == 1:
         yield "", Things((_joined(Or, as_condition(first), as_condition(second)),), first.article)
 
 
-@rule("pair condition -> statement")
+@rule("pair condition -> statement", "pair claim -> statement")
 def of_both(pair: tuple[Things, Things], condition: Condition) -> Results:
     yield "", And(tuple(things.having(condition) for things in pair))
 
 
+@rule("claim or_claim -> claim")
 @rule("condition or_condition -> condition", "statement or_statement -> statement", "relation or_relation -> relation")
 def either(first: Any, second: Any) -> Results:
     yield "", _joined(Or, first, second)
 
 
-@rule("condition and_condition -> condition", "statement and_statement -> statement")
+@rule("condition and_condition -> condition", "statement and_statement -> statement", "claim and_claim -> claim")
 def both(first: Any, second: Any) -> Results:
+    if isinstance(first, Things) and isinstance(second, Things) and _shares_its_claim(first, second):
+        return
     two_colors = is_about(first, Color) and isinstance(second, Color)  # a black and white thing has one of the two
     yield "", _joined(Or if two_colors else And, first, second)
+
+
+def _shares_its_claim(first: Things, second: Things) -> bool:
+    """In "a vase and a cup on the table" the vase is there too, and "the vase" alone states nothing."""
+    placed = any(isinstance(condition, Link) for condition in second.conditions)
+    said = placed or (first.article == "the" and len(second.conditions) > 1)
+    return said and len(first.conditions) == 1 and not first.quantity
 
 
 @rule("condition or_relation -> condition")
@@ -392,4 +452,7 @@ def enumerate_(first: Any, second: Any) -> Results:
 
 @rule("things -> statement", "room -> statement")
 def state(part: Things | Room) -> Results:
-    yield "", part
+    if isinstance(part, Things) and not part.quantity and isinstance(part.conditions[0], Together):
+        return
+    if isinstance(part, Room) or part.quantity != Every(len(part.conditions)):  # "every cup" claims nothing yet
+        yield "", part

@@ -21,16 +21,23 @@ from qa.language.forms import (
     Things,
     is_about,
 )
-from qa.language.grammar import Results, Rules, as_condition, has_noun, is_asked, is_bare
+from qa.language.grammar import Results, Rules, as_condition, has_noun, is_asked, is_bare, is_particular
 
 RULES = Rules()
 rule = RULES.rule
 ASKED = Things((Anything("seen"),))
+_OPPOSITES: dict[Any, str] = {"increase": "decrease", "decrease": "increase"}
 Path = tuple[Relation, tuple[Things, ...]]
 
 
 def _is_named(things: Things) -> bool:
     return isinstance(as_condition(things), Name) and not things.quantity
+
+
+def _can_change(things: Things) -> bool:
+    """A name needs no narrowing down: other words beside it belong elsewhere."""
+    narrowing = [condition for condition in things.conditions if not isinstance(condition, Anything | Name)]
+    return not things.quantity and not (narrowing and is_particular(things))
 
 
 def _reversed(relation: Relation) -> Relation:
@@ -57,6 +64,13 @@ def through_a_noun(first: Relation | Or, second: Relation | Or) -> Results:
 def link_twice(relations: tuple[Relation, Relation], anchor: Things) -> Results:
     if has_noun(anchor):
         yield "", Link(relations[0], (Things((Anything(), Link(relations[1], (anchor,)))),))
+
+
+@rule("relation condition -> condition")
+def link_possessed(relation: Relation | Or, possessed: Condition) -> Results:
+    """ "Eats the fox's prey." """
+    if isinstance(relation, Relation) and isinstance(possessed, Link) and possessed.relation.label == "whose":
+        yield "", Link(relation, (Things((Anything(), possessed)),))
 
 
 @rule("quantity counted -> condition")
@@ -124,6 +138,13 @@ def fill_path(path: Path) -> Results:
         yield "", ASKED.having(*before, *(Link(relation, (stop,)) for stop in stops[gaps[0] + 1 :][:1]))
 
 
+@rule("between pair -> condition")
+def link_between(relation: Relation, pair: tuple[Things, ...]) -> Results:
+    if len(pair) == 2:
+        ways = (And((Link(relation, (a,)), Link(_reversed(relation), (b,)))) for a, b in (pair, pair[::-1]))
+        yield "", Or(tuple(ways))
+
+
 # Rivalry
 
 
@@ -162,15 +183,23 @@ def not_that_way(_: None, direction: str | Not) -> Results:
 
 @rule("direction things -> change", "things direction <- change")
 def change(direction: Any, things: Things) -> Results:
-    if not things.quantity and not any(is_about(c, Affected) for c in things.conditions):
+    if _can_change(things) and not any(is_about(c, Affected) for c in things.conditions):
         yield "", Change(direction, things)
 
 
+@rule("comparison change -> change", "not change -> change")
+def modulate(comparison: str | None, inner: Change) -> Results:
+    """ "More frogs died", "fewer frogs died", "no frogs died"."""
+    if inner.direction in _OPPOSITES and has_noun(inner.things) and comparison in (">", "<", None):
+        directions = {">": inner.direction, "<": _OPPOSITES[inner.direction], None: "unchanged"}
+        yield "", replace(inner, direction=directions[comparison])
+
+
 @rule("change direction -> change")
-def compound(inner: Change, direction: Any) -> Results:
-    """ "More frogs died", "fewer frogs died"."""
-    if {inner.direction, direction} <= {"increase", "decrease"} and has_noun(inner.things):
-        yield "", replace(inner, direction="increase" if inner.direction == direction else "decrease")
+def intensify(inner: Change, direction: Any) -> Results:
+    """ "The hunting of deer increased." """
+    if (inner.direction, direction) == ("decrease", "increase") and has_noun(inner.things):
+        yield "", inner
 
 
 @rule("if change -> premise", "change -> premise")
@@ -191,7 +220,7 @@ def follow(premise: Change, effect: Change) -> Results:
 @rule("premise things -> outcome", "things premise <- outcome")
 def leave_open(premise: Change, things: Things) -> Results:
     """ "If the frogs died, the raccoons would ..." """
-    if has_noun(things) and not things.quantity:
+    if has_noun(things) and _can_change(things):
         yield "", Effects(premise, things)
 
 
@@ -202,8 +231,13 @@ def follow_unnamed(premise: Change, direction: Any) -> Results:
 
 @rule("premise bereft -> things", "bereft premise <- things")
 def lose(premise: Change, bereft: tuple[Things, Relation]) -> Results:
-    """ "If the mice died, which would lose a food source?" A label of "only" makes it the only one."""
+    """ "If the mice died, which would lose a food source?"
+
+    A label of "only" makes it the only one. What lives "wholly" off several things is beyond this rule.
+    """
     things, relation = bereft
+    if relation.label == "wholly" and not _is_named(premise.things):
+        return
     if premise.direction == "decrease" and not things.quantity and (has_noun(things) or is_bare(things)):
         only = relation.label == "only"
         for _, lost in link_only(relation, premise.things) if only else [("", Link(relation, (premise.things,)))]:

@@ -132,7 +132,8 @@ class Lexicon:
     def name_of(self, text: str) -> str | None:
         """The class, colour, room or number that a phrase names."""
         line = tuple(word for word in self.normalised(text) if word not in _ARTICLES)
-        for meaning in self.entries.get(line, ()):
+        end, meanings = self.longest_at(line, 0) if line else (0, ())
+        for meaning in meanings if end == len(line) else ():
             if meaning.category == "number":
                 return str(meaning.value)
             if named := named_by(meaning):

@@ -30,6 +30,7 @@ from qa.language.forms import (
     Relation,
     Room,
     Things,
+    Together,
     Whether,
     Which,
     WhichRoom,
@@ -143,8 +144,6 @@ def _entity_questions(
         yield "effect", Effects(form)
         yield "cause", Causes(form)
     elif category == "statement" and not any(is_asked(node) for node in walk(form) if isinstance(node, Things)):
-        if isinstance(form, Things) and form.quantity == Every(len(form.conditions)):  # it claims nothing of them
-            return
         yield "whether", Whether(form)
         yield from (("choose", choice) for choice in _choices(form))
 
@@ -166,7 +165,8 @@ def _choices(statement: Any) -> Iterator[Choose]:
     """An either/or question: the statement with each side of its one "or", under the word that tells them apart."""
     disjunctions = [node for node in walk(statement) if isinstance(node, Or)]
     ranked = any(isinstance(inner, Or) for node in walk(statement) if isinstance(node, Extreme) for inner in walk(node))
-    if len(disjunctions) == 1 and not ranked and (labels := _labels(disjunctions[0].parts)):
+    general = any(isinstance(node, Every | Outnumber | Together) for node in walk(statement))
+    if len(disjunctions) == 1 and not (ranked or general) and (labels := _labels(disjunctions[0].parts)):
         sides = (_taking(side, statement) for side in disjunctions[0].parts)
         yield Choose(tuple(zip(labels, sides, strict=True)), "neither")
 

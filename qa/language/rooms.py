@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 
 from qa.domains import ROOMS
+from qa.language.context import with_antecedents, with_claim
 from qa.language.forms import Color, Kind, Room
 from qa.language.lexicon import (
     FILLER,
@@ -23,7 +24,6 @@ from qa.language.lexicon import (
     source_of,
 )
 from qa.language.patterns import expansions
-from qa.language.predicates import with_predicate
 from qa.language.questions import about_a_room
 from qa.vocabulary import built_in, kinds_of
 from worlds.nouns import plural
@@ -34,7 +34,7 @@ Category = type[Kind] | type[Color] | type[Room]
 
 class RoomLexicon(Lexicon):
     def read(self, text: str, taught: Mapping[str, str] | None = None) -> Sentence:
-        return with_predicate(super().read(text, taught))
+        return with_claim(with_antecedents(super().read(text, taught)))
 
 
 @cache

@@ -171,10 +171,15 @@ def test_a_superlative_ranks_only_what_the_question_picks_out():
         ("Is the sofa furniture?", "yes"),
         ("Is the book on the table a lamp?", "no"),
         ("Does the table have a lamp?", "yes"),
+        ("Are the lamp and the pillow on the sofa?", "no"),
+        ("Does the table have one lamp on it?", "yes"),
+        ("Is every pillow on the sofa a pillow?", "yes"),
+        ("Are there more lamps on the table than on the sofa?", "yes"),
+        ("Which has more pillows, the table or the sofa?", None),
         ("Is the sofa the only thing under the table?", None),
     ],
 )
-def test_a_noun_may_describe_the_subject(question, value):
+def test_what_is_said_of_what(question, value):
     assert ask(EXAMPLE, question).value == value
 
 

@@ -110,3 +110,12 @@ def test_evidence_about_no_one_segment_is_refused(given, cause):
 def test_a_class_corrected_to_a_plural_hides_nothing():
     scene = perceive(EXAMPLE).corrected("s9", name="chairs")
     assert ask(scene, "How many chairs are there?").value == "3"
+
+
+def test_evidence_decides_a_colour():
+    answer = ask(EXAMPLE, "What colour is the chair left of the table?", given="color(s4, gray)")
+    assert (answer.value, answer.probability) == ("gray", pytest.approx(1, abs=0.02))
+
+
+def test_a_leading_no_denies_nothing():
+    assert ask(EXAMPLE, "Is there a stool?", given="No, there is a stool").value == "yes"

@@ -102,7 +102,10 @@ QUESTIONS = {
     "Does energy flow from the perch to the snail?": "no",
     "reed -> ? -> perch": "snail",
     "If more snails died, the perch would": "decrease",
-    "If the snails died, which would have no food left?": "perch",
+    "If the snails died, which would have no food left?": "bacteria, heron, perch",
+    "If the snails died, would the ducks starve?": "no",
+    "Which eats reeds, the duck or the heron?": "duck",
+    "What is the perch a predator of?": "snail",
 }
 
 
@@ -205,6 +208,7 @@ def test_a_table_that_would_be_misread_is_refused(tmp_path, text, cause):
 
 def test_a_listed_probability_is_taken_at_face_value():
     assert ask(MEADOW, "How many organisms eat the frog?").distribution == pytest.approx({"2": 0.8, "1": 0.2}, abs=0.01)
+    assert ask([("fox", "hare", 0.6)], "Does the fox eat hares?").distribution["yes"] == pytest.approx(0.6, abs=0.01)
 
 
 @pytest.mark.parametrize(
