@@ -101,15 +101,15 @@ class Setting:
         except UndecidedError:
             base, pending = replace(self, given=(), situation=self.situation.replace(given=())).worlds, self.evidence
         with self.trusting() if pending else nullcontext():
-            executions = self._executions(base, goal, pending, 1 if self.count == 1 else GOAL_WIDTH)
+            executions = self._executions(base, goal, pending, 1 if self.count == 1 else GOAL_WIDTH, fair=True)
             worlds = beam.as_worlds(base.at_most(MOST_PAIRINGS // len(executions), self.seed), executions)
             fits = engine.holds(worlds, evidence.conjunction(pending), self.program)
         return work(evidence.restricted(worlds, fits))
 
-    def _executions(self, base: Worlds, goal: str, given: tuple[str, ...], width: int) -> list[Execution]:
+    def _executions(self, base: Worlds, goal: str, given: tuple[str, ...], width: int, fair: bool) -> list[Execution]:
         whole = f"{evidence.conjunction(given)}, forall(({goal.strip().removesuffix('.')}\n), true)"
         margin = np.inf if given else beam.MARGIN
-        tree, seed = Tree(base, whole, self.program), self.seed if width >= NARROWEST else None
+        tree, seed = Tree(base, whole, self.program), self.seed if fair and width >= NARROWEST else None
         found = tree.search(self.weights.choice_scorer, max(width, NARROWEST), margin=margin, solved=True, seed=seed)
         if not found:
             raise evidence.impossible(given)
@@ -129,8 +129,9 @@ def _unsearched(setting: Setting) -> Run:
 @lru_cache(maxsize=16)
 def _searched(setting: Setting, goal: str, width: int) -> Run:
     base = unsettled(setting.situation)
+    fair = not setting.weights.choices  # learned scores were fitted to the best executions, and hold only there
     with setting.trusting():
-        executions = setting._executions(base, goal, setting.evidence, min(width, setting.count))
+        executions = setting._executions(base, goal, setting.evidence, min(width, setting.count), fair)
     return Run(beam.as_worlds(base, executions, searched=goal != WORLD), tuple(executions))
 
 

@@ -300,6 +300,15 @@ def test_detected_arrows_are_settled_together():
     assert probabilities(query(web.replace(detected=True), "eats(fox, vole)"))[True] > 0.8
 
 
+def test_learned_scores_settle_a_doubtful_web_by_its_best_executions():
+    chain = [(f"kind{number + 1}", f"kind{number}") for number in range(14)]
+    arrows = [[Link(eater=eater, eaten=eaten, probability=0.7)] for eater, eaten in chain]
+    web = FoodWeb(organisms=[{"id": f"kind{number}"} for number in range(15)], arrows=arrows, detected=True)
+    first, second = (probabilities(query(web, "eats(A, _)", worlds=16, seed=seed), "A") for seed in (1, 2))
+    assert len(first) == 14
+    assert first == second
+
+
 def test_a_diagram_is_read_from_pixels(tmp_path):
     draw_web(pond := perceive(POND[1:4] + POND[6:])).save(tmp_path / "pond.png")
     web = perceive(tmp_path / "pond.png")
