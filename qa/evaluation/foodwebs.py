@@ -72,7 +72,11 @@ def _disguised(question: Question, web: FoodWeb) -> tuple[Question, FoodWeb]:
     made_up = renaming(sorted(stems), Random(0))
 
     def disguise(text: str) -> str:
-        return re.sub("[a-z]+", lambda word: made_up.get(singular(word[0]), word[0]), text.lower())
+        text = text.lower()
+        for label in re.findall("[a-z]+(?:[ -][a-z]+)*", ",".join(map(singular, web.names))):
+            spaced = "[ -]?".join(re.findall("[a-z]", label))  # “sea horses” are renamed with the label “seahorse”
+            text = re.sub(rf"\b{spaced}(?=e?s?\b)", label, text)
+        return re.sub("[a-z]+", lambda word: made_up.get(singular(word[0]), word[0]), text)
 
     names = {name: disguise(name) for name in web.names}
     names = {name: new + "s" * list(names.values())[:at].count(new) for at, (name, new) in enumerate(names.items())}
