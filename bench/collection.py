@@ -1,12 +1,11 @@
 """Searching an index, against calling `query()` on each scene. Each size runs alone in one process."""
 
-import resource
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bench.timing import median, random_scene, timed
+from bench.timing import median, peak_memory, random_scene, timed
 from qa import index, query, search
 from qa.evaluation.tables import table
 from qa.vocabulary import built_in
@@ -35,7 +34,7 @@ def _measure(size: int) -> dict[str, float]:
                 abs(found.get(path, 0) - sum(solution.probability for solution in run[1]))
                 for path, run in singly.items()
             )
-    return figures | {"peak memory, GB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6}
+    return figures | {"peak memory, GB": peak_memory()}
 
 
 def report() -> str:

@@ -1,7 +1,6 @@
 """Memory, each time in a process of its own."""
 
 import os
-import resource
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -13,7 +12,7 @@ from typing import Any
 from PIL import Image
 
 from bench.answering import QUESTIONS, real_photos
-from bench.timing import random_scene
+from bench.timing import peak_memory, random_scene
 from qa import ask
 from qa.evaluation.tables import table
 from qa.vocabulary import built_in
@@ -21,17 +20,10 @@ from qa.vocabulary import built_in
 SCENES, QUESTIONS_EACH = 1000, 20
 
 
-def _peak() -> float:
-    """In gigabytes. Linux's own figure, unlike the one from getrusage, is not inherited from the parent."""
-    if (status := Path("/proc/self/status")).exists():
-        return next(int(line.split()[1]) for line in status.read_text().splitlines() if "VmHWM" in line) / 1e6
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e9
-
-
 def _one_photo(path: Path) -> float:
     sys.modules["torch"] = None  # type: ignore[assignment]  # as in a plain install
     ask(path, QUESTIONS[0])
-    return _peak()
+    return peak_memory()
 
 
 def _many_questions() -> list[float]:
@@ -42,7 +34,7 @@ def _many_questions() -> list[float]:
         for number in range(QUESTIONS_EACH):
             noun = classes[(seed + number) % len(classes)].replace("_", " ")
             ask(scene, QUESTIONS[number % 7].replace("lamp", noun).replace("table", noun))
-        peaks.append(_peak())
+        peaks.append(peak_memory())
     return peaks
 
 

@@ -1,4 +1,6 @@
+import resource
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from random import Random
 from time import perf_counter
 from typing import Any
@@ -18,6 +20,13 @@ def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[fl
 
 def median(seconds: Iterable[float]) -> float:
     return float(np.median(list(seconds)))
+
+
+def peak_memory() -> float:
+    """In gigabytes. Linux's own figure, unlike the one from getrusage, is not inherited from the parent."""
+    if (status := Path("/proc/self/status")).exists():
+        return next(int(line.split()[1]) for line in status.read_text().splitlines() if "VmHWM" in line) / 1e6
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e9
 
 
 def random_scene(segments: int, classes: list[str], seed: int, *, guesses: int | None = None) -> Scene:

@@ -171,15 +171,21 @@ lift_conjuncts([Goal|Goals], Module, Outside, Live, Before, In, Out, Code) :-
     lift_conjuncts(Goals, Module, Outside, Kept, SoFar, Next, Out, Code).
 
 %   Geometry needs no masks, so it goes ahead of a fact that it joins to what is known.
+%   A shared relation also goes ahead of a test such as thing/1, or it would be kept pair by pair.
 
 narrows(Relation, Fact, Module, Live) :-
-    compound(Fact),
-    uncertain(Fact),
-    home(Fact, Module, worlds),
-    compound(Relation),
+    maplist(compound, [Fact, Relation]),
+    Fact \= _:_,
     Relation \= _:_,
     home(Relation, Module, Home),
     pure(Home),
+    home(Fact, Module, Source),
+    (   Source == worlds
+    ->  uncertain(Fact)
+    ;   functor(Fact, _, 1),
+        shared(Source:Fact),
+        shared(Home:Relation)
+    ),
     term_variables(Relation, Variables),
     partition(occurs_in(Live), Variables, [_|_], [New]),
     occurs_in(Fact, New).
