@@ -169,3 +169,10 @@ def test_a_full_disk_leaves_no_half_written_file(tmp_path, monkeypatch):
     with pytest.raises(MultiworldError, match="No space left"):
         perceive(EXAMPLE).save(tmp_path / "room.json")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["as it was"]
+
+
+def test_the_networks_runtime_keeps_no_telemetry(tmp_path):
+    program = "from worlds.diagrams.arrows import _network; _network()"
+    environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", program], env=environment, check=True, timeout=100)
+    assert not list(tmp_path.rglob("*onnxruntime*"))
