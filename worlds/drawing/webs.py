@@ -12,6 +12,7 @@ from worlds.foodweb import FoodWeb
 
 SIDE = 720
 FAINTEST = 0.05
+BENDS = (0.3, -0.3, 0.6, -0.6, 0.9, -0.9)  # in order of preference
 Pair = tuple[str, str]
 
 
@@ -59,12 +60,11 @@ def draw_web(
     scale = max(1, (len(web.names) / 25) ** 0.5)
     canvas, size = Canvas((side * scale, 0.75 * side * scale)), 14 if side >= SIDE else 11
     places = {name: place * canvas.size for name, place in layout(web).items()}
-    halves = {name: canvas.extent(marks.get(name, name), size) + 4 for name in places}
+    tags = np.array([(place, canvas.extent(marks.get(name, name), size) + 4) for name, place in places.items()])
+    rows = {name: row for row, name in enumerate(places)}
     for (eater, eaten), chance in sorted(links.items(), key=lambda item: item[0] in chain):
         marked = (eater, eaten) in chain
-        if len(curve := _curve(places[eaten], places[eater], halves[eaten], halves[eater])) > 3 and (
-            marked or chance >= FAINTEST
-        ):
+        if (marked or chance >= FAINTEST) and len(curve := _route(tags, rows[eaten], rows[eater], canvas.size)) > 3:
             color = ACCENT if marked else f"#52606d{round(60 + 150 * chance):02x}"
             along = (curve[-1] - curve[-4]) / np.linalg.norm(curve[-1] - curve[-4])
             base, across = curve[-1] - 11 * along, 5 * along[::-1] * (1, -1)
@@ -82,11 +82,21 @@ def draw_web(
     return canvas.image
 
 
-def _curve(start: np.ndarray, end: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
-    """A gentle arc from the edge of one tag to that of another; a loop, if they are the same."""
-    t = np.linspace(0, 1, 120)[:, None]
-    if (start == end).all():
-        curve = start + (0, -16) + (26, 20) * np.hstack([np.sin(2 * np.pi * t), np.cos(2 * np.pi * t)])
+def _route(tags: np.ndarray, first: int, last: int, size: np.ndarray) -> np.ndarray:
+    """An arc from the edge of one tag to that of another, past the rest if it can; a loop, if they are the same.
+
+    A tag is its centre and half its size.
+    """
+    (start, end), t = tags[[first, last], 0], np.linspace(0, 1, 120)[:, None]
+    if first == last:
+        curves = [start + (0, -16) + (26, 20) * np.hstack([np.sin(2 * np.pi * t), np.cos(2 * np.pi * t)])]
     else:
-        curve = start + t * (end - start) + 0.3 * t * (1 - t) * (end - start)[::-1] * (1, -1)
-    return curve[(abs(curve - start) > first).any(1) & (abs(curve - end) > last).any(1)]
+        curves = [start + t * (end - start) + bend * t * (1 - t) * (end - start)[::-1] * (1, -1) for bend in BENDS]
+
+    def under(curve: np.ndarray, some: np.ndarray, margin: int = 0) -> np.ndarray:
+        across, down = (abs(curve[:, [axis]] - some[:, 0, axis]) <= some[:, 1, axis] + margin for axis in (0, 1))
+        return (across & down).any(1)
+
+    others = np.delete(tags, [first, last], axis=0)
+    best = min(curves, key=lambda curve: under(curve, others, 4).sum() + ((curve < 0) | (curve > size)).sum())
+    return best[~under(best, tags[[first, last]])]
