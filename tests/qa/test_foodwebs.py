@@ -1,6 +1,7 @@
 import json
 from itertools import product
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,6 +13,7 @@ from qa.domains import FOODWEBS
 from qa.generation.webs import renamed
 from qa.logic import engine
 from tests.helpers import EXAMPLE, MEADOW, mwqa, probabilities
+from worlds.drawing.canvas import Canvas
 from worlds.drawing.webs import draw_web
 from worlds.foodweb import Link
 
@@ -316,6 +318,31 @@ def test_a_diagram_is_read_from_pixels(tmp_path):
     assert ask(tmp_path / "pond.png", "If the snails died, the heron would").value == "decrease"
     web.save(tmp_path / "pond.json")
     assert perceive(tmp_path / "pond.json") == web
+
+
+def links_read(image):
+    return {pair for pair, chance in perceive(image, domain="foodwebs").links.items() if chance > 0.5}
+
+
+def test_a_drawn_arrow_goes_round_a_label_in_its_way_and_is_followed_through_its_number():
+    places = {"heron": (0.5, 0.1), "perch": (0.43, 0.5), "snail": (0.5, 0.9), "duck": (0.1, 0.3), "reed": (0.9, 0.6)}
+    pairs = [("heron", "snail"), ("heron", "perch"), ("perch", "snail"), ("duck", "snail"), ("snail", "reed")]
+    web = FoodWeb(
+        organisms=[{"id": name, "box": [x - 0.01, y - 0.01, x + 0.01, y + 0.01]} for name, (x, y) in places.items()],
+        arrows=[[Link(eater=eater, eaten=eaten, probability=0.8)] for eater, eaten in pairs],
+    )
+    assert links_read(draw_web(web)) == set(pairs)
+
+
+def test_labels_in_a_row_stay_apart_and_arrows_may_share_a_head():
+    canvas, foods = Canvas((720, 400)), {"green algae": 135, "water fleas": 360, "mayfly larvae": 595}
+    canvas.text((360, 40), "trout", size=28, anchor="mm")
+    canvas.polygon(np.array([(360, 65), (349, 90), (371, 90)]), "black")
+    for name, x in foods.items():
+        canvas.text((x, 350), name, size=28, anchor="mm")
+        t = np.linspace(0, 1, 40)
+        canvas.line(np.column_stack([360 + (x - 360) * t**1.5, 85 + 235 * t]), "black", 3)
+    assert links_read(canvas.image) == {("trout", name) for name in foods}
 
 
 @pytest.mark.parametrize("domain", [None, "foodwebs"])

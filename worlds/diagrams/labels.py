@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -16,7 +17,7 @@ from worlds.runtime import thread_count
 
 LEAST_SCORE = 0.7
 LINE_GAP = 0.35  # the lines of one label are at most this far apart, in line heights
-
+WORD_GAP = 0.9  # and its words this far
 
 _reading = threading.Lock()  # the reader keeps state between its stages
 
@@ -56,12 +57,23 @@ def _reader() -> Any:
 def read_lines(image: Image.Image, scale: float = 1) -> list[Label]:
     """Boxes are divided by `scale`."""
     with _reading:
-        found = _reader()(image)
+        found = _reader()(image, return_word_box=True)
+    lines = zip(found.txts, found.boxes, found.word_results, found.scores, strict=True) if found.txts else ()
     return [
         Label(_cleaned(text), np.array([*corners.min(0), *corners.max(0)]) / scale, score)
-        for corners, text, score in (zip(found.boxes, found.txts, found.scores, strict=True) if found.txts else ())
+        for line, outline, words, score in lines
+        for text, corners in _parted(line, outline, words)
         if score >= LEAST_SCORE and any(map(str.isalpha, text))
     ]
+
+
+def _parted(line: str, outline: np.ndarray, words: Sequence[tuple[str, float, Any]]) -> list[tuple[str, np.ndarray]]:
+    """Labels that stand in a row may be found as one line. Each comes with the corners of its words."""
+    texts, corners = np.array([word[0] for word in words]), np.array([word[2] for word in words]).reshape(-1, 4, 2)
+    spaces = corners[1:, :, 0].min(1) - corners[:-1, :, 0].max(1)
+    if not len(cuts := 1 + np.flatnonzero(spaces > WORD_GAP * np.ptp(outline[:, 1]))):
+        return [(line, outline)]
+    return [(" ".join(texts[rows]), corners[rows].reshape(-1, 2)) for rows in np.split(np.arange(len(words)), cuts)]
 
 
 def labels_of(lines: list[Label]) -> list[Label]:

@@ -20,7 +20,8 @@ from worlds.weights import Array, Weights, load_weights, relu
 
 SMALLEST_PICTURE = 12  # cells
 FARTHEST_PICTURE = 45  # pixels from its label
-FAINTEST = 0.01
+FAINTEST, CLEAR_TAIL = 0.01, 0.3
+FARTHEST_MATCH = 30  # in the cost of a trace
 ZOOM = 1.75
 
 
@@ -76,22 +77,27 @@ def readings_of(marks: Marks, labels: list[Label]) -> list[Readings]:
         costs[trace.head, trace.tail] = trace.cost - np.log(
             marks.heads[trace.head].strength * marks.tails[trace.tail].strength
         )
-    matched = dict(zip(*linear_sum_assignment(costs.clip(0, 30)), strict=True))
-    found: dict[int, list[tuple[tuple[int, int], list[float]]]] = defaultdict(list)
+    matched = dict(zip(*linear_sum_assignment(costs.clip(0, FARTHEST_MATCH)), strict=True))
+    followed = {tail for head, tail in matched.items() if costs[head, tail] < FARTHEST_MATCH}
+    found: dict[tuple[int, int], list[tuple[tuple[int, int], list[float]]]] = defaultdict(list)
     for trace in marks.traces:
         head, tail, cost = marks.heads[trace.head], marks.tails[trace.tail], costs[trace.head, trace.tail]
         rivals = np.delete(costs[trace.head], trace.tail), np.delete(costs[:, trace.tail], trace.head)
+        # A clear tail with no head of its own may share one: that is another arrow, not another reading.
+        shares = (
+            trace.tail not in followed and tail.strength > CLEAR_TAIL and costs[:, trace.tail].argmin() == trace.head
+        )
         shape = [
             np.log(head.strength), np.log(tail.strength), np.arcsinh(trace.cost), trace.cost / (trace.length + 3),
             np.log(trace.length + 1) - 3, trace.worst / 2, trace.turning, matched.get(trace.head) == trace.tail,
-            *(np.arcsinh(rival.min(initial=99) - cost) / 2 for rival in rivals),
+            *(np.arcsinh(rival.min(initial=99) - cost) / 2 for rival in rivals), shares,
         ]  # fmt: skip
         for (eater, arrival), (food, departure) in product(eaters[trace.head], eaten[trace.tail]):
             if eater != food:
-                found[trace.head].append(((eater, food), [*shape, *arrival, *departure]))
+                found[trace.head, trace.tail if shares else -1].append(((eater, food), [*shape, *arrival, *departure]))
     return [
         Readings(marks.heads[head], [pair for pair, _ in rows], np.array([row for _, row in rows], np.float32))
-        for head, rows in found.items()
+        for (head, _), rows in found.items()
     ]
 
 

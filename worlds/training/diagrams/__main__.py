@@ -9,16 +9,16 @@ from worlds.training.diagrams.network import targets, train_marker
 from worlds.training.diagrams.rendering import LINK_SEEDS, MARKER_SEEDS, rendered
 from worlds.weights import save_weights
 
-STEPS = 13_000
+STEPS = 32_000
 
 
 def marker_example(seed: int) -> tuple[np.ndarray, np.ndarray]:
-    rendering = rendered("train", seed)
+    rendering = rendered("train", seed, cluttered=True)
     return np.asarray(rendering.image), targets(rendering)
 
 
 def link_examples(seed: int) -> list[tuple[np.ndarray, list[bool]]]:
-    labels, found = detections(rendering := rendered("train", seed), seed)
+    labels, found = detections(rendering := rendered("train", seed, cluttered=True), seed)
     return [(readings.features, right_readings(rendering, labels, readings)) for readings in found]
 
 

@@ -4,6 +4,7 @@ import io
 import textwrap
 from dataclasses import dataclass
 from functools import cache
+from itertools import permutations
 from pathlib import Path
 from random import Random
 
@@ -18,7 +19,8 @@ from worlds.training.diagrams import ai2d, artwork
 from worlds.training.diagrams.artwork import Colour, colour
 
 FINE = 2  # drawn this much larger, for smooth edges
-MARKER_SEEDS, LINK_SEEDS, WEB_SEEDS = range(1400), range(1400, 1900), range(1900, 2100)  # each stage learns on new ones
+MARKER_SEEDS, LINK_SEEDS, WEB_SEEDS = range(3000), range(3000, 4000), range(4000, 4200)  # each stage learns on new ones
+CAPTIONS = ("0.75", "10%", "1", "24", "(3)", "eats", "eaten by", "energy")
 FONTS = ("DejaVuSans", "DejaVuSans-Bold", "DejaVuSans-Oblique", "DejaVuSerif", "DejaVuSerif-Bold", "DejaVuSansMono",
          "STIXGeneral", "STIXGeneralBol", "cmss10", "cmss10", "cmr10")  # fmt: skip
 
@@ -58,13 +60,14 @@ def _layouts(split: str) -> list[tuple[list[str], np.ndarray, list[tuple[int, in
     return layouts
 
 
-def rendered(split: str, seed: int) -> Rendering:
+def rendered(split: str, seed: int, *, cluttered: bool = False) -> Rendering:
+    """Clutter is for training: more arrows, merged heads, sharper bends, tapers, captions, cards, fewer pixels."""
     random = Random(f"{split} {seed}")
     names, places, links = _layouts(split)[seed % len(_layouts(split))]
     pool = ai2d.organism_names(split)
     spare = iter(random.sample(sorted(set(pool) - set(names)), len(names)))
     names = [name if name in pool and name not in names[:at] else next(spare) for at, name in enumerate(names)]
-    return _Canvas(random).diagram(names, 1 - places if random.random() < 0.25 else places, links)
+    return _Canvas(random, cluttered).diagram(names, 1 - places if random.random() < 0.25 else places, links)
 
 
 def _spread(places: np.ndarray, size: np.ndarray, apart: float) -> np.ndarray:
@@ -79,24 +82,33 @@ def _spread(places: np.ndarray, size: np.ndarray, apart: float) -> np.ndarray:
 
 
 class _Canvas:
-    def __init__(self, random: Random) -> None:
-        self.random = random
+    def __init__(self, random: Random, cluttered: bool) -> None:
+        self.random, self.cluttered = random, cluttered
         shape = (1, random.uniform(0.6, 1))[:: random.choice((1, 1, -1))]
         self.size = FINE * (SIDE * np.array(shape) // 16 * 16).astype(int)
         self.image, dark = artwork.background(tuple(self.size), random)
+        self.converging = self._clutter(0.25)  # arrows aim at one spot, and their heads may overlap
         self.pen, self.pictures = ImageDraw.Draw(self.image), Image.new("L", self.image.size)
         self.shades = (0.65, 1.0) if dark else (0.0, 0.55)
         self.ink: Colour = (255, 255, 255) if dark else (0, 0, 0)
+
+    def _clutter(self, chance: float) -> bool:
+        return self.cluttered and self.random.random() < chance
 
     def diagram(self, names: list[str], places: np.ndarray, links: list[tuple[int, int]]) -> Rendering:
         random = self.random
         apart = min(0.82 * (self.size.prod() / len(names)) ** 0.5, 0.3 * self.size.max())
         places = _spread(places + [[random.gauss(0, 0.015), random.gauss(0, 0.015)] for _ in names], self.size, apart)
         labels, bodies = self._organisms(names, places, apart)
+        if self._clutter(0.45):
+            unlinked = [(a, b) for a, b in permutations(range(len(names)), 2) if not {(a, b), (b, a)} & set(links)]
+            links = links + random.sample(unlinked, min(len(unlinked), len(names) // 2))
         paths = self._arrows(bodies, links)
+        if self._clutter(0.2):
+            labels += self._captions([path for path in paths.values() if _length(path) > 90 * FINE])
         image = self.image.reduce(FINE)
         if random.random() < 0.4:
-            small = (np.array(image.size) * random.uniform(0.6, 1)).astype(int).tolist()
+            small = (np.array(image.size) * random.uniform(0.42 if self.cluttered else 0.6, 1)).astype(int).tolist()
             image = image.resize(small).resize(image.size).filter(ImageFilter.GaussianBlur(random.uniform(0, 0.5)))
         if random.random() < 0.4:
             image.save(compressed := io.BytesIO(), "JPEG", quality=random.randint(35, 90))
@@ -120,7 +132,7 @@ class _Canvas:
         ink = self.ink if random.random() < 0.8 else colour(random, *self.shades)
         fill = random.choice((None, colour(random, *((0.75, 1) if self.shades[0] == 0 else (0, 0.3)))))
         edge, rounding = random.randint(0 if fill else 2, 5), random.choice((0, 8, 20))
-        labels, bodies = [], []
+        labels, bodies, card = [], [], bool(kind) and self._clutter(0.2)
         for name, place in zip(names, places, strict=True):
             text = textwrap.fill(case(name), wrap, break_long_words=False)
             half = np.array(self.pen.textbbox((0, 0), text, font, "mm", align="center")[2:])
@@ -129,8 +141,14 @@ class _Canvas:
                 radii = apart * np.array([random.uniform(0.13, 0.3), random.uniform(0.1, 0.22)])
                 radii *= 1.35 if kind == "cut-out" else 1
                 down = np.array([0, side or random.choice((1, -1))])
+                if card:
+                    reach = np.array([max(radii[0], half[0]) + 8, radii[1] + half[1] + 16])
+                    outline = (*(place - reach), *(place + reach))
+                    self.pen.rounded_rectangle(outline, rounding, fill, ink, edge)
+                    self.pictures.paste(255, tuple(np.array(outline, int).tolist()))
                 picture = self._picture(place - down * half[1], radii, kind)
                 rim = picture[3] if down[1] > 0 else picture[1]
+                picture = np.array(outline) if card else picture
                 place = np.array([place[0] + random.gauss(0, 10), rim + down[1] * (half[1] + random.uniform(2, 20))])
             place = place.clip(half + 4, self.size - half - 4)
             padded = half * (1.25 if frame == "oval" else 1) + (random.uniform(8, 20) if frame else 0)
@@ -148,6 +166,16 @@ class _Canvas:
                 labels.append(Label(organism_name(title), np.array(box) / FINE))
         return labels, np.array(bodies)
 
+    def _captions(self, paths: list[np.ndarray]) -> list[Label]:
+        """Writes on some arrows. Only words count as labels, as in OCR."""
+        random, labels = self.random, []
+        font, offset = self._font(FINE * random.uniform(9, 14)), random.choice((0, 0, 10 * FINE))
+        for path in random.sample(paths, round(len(paths) * random.uniform(0.3, 1))):
+            text, place = random.choice(CAPTIONS), tuple(path[round(len(path) * random.uniform(0.35, 0.6))] - offset)
+            self.pen.text(place, text, self.ink, font, "mm")
+            labels += [Label(text, np.array(self.pen.textbbox(place, text, font, "mm")) / FINE)] * text[0].isalpha()
+        return labels
+
     def _picture(self, centre: np.ndarray, radii: np.ndarray, kind: str) -> np.ndarray:
         paint, mask = artwork.picture(tuple((2 * radii).astype(int)), kind, self.random)
         corner = tuple((centre - radii).astype(int).tolist())
@@ -164,20 +192,23 @@ class _Canvas:
         inks = random.choice(([self.ink], *([colour(random, *self.shades) for _ in range(n)] for n in (1, 6))))
         hollow = colour(random, 0.5, 1) if width >= 10 and random.random() < 0.3 else None
         bend, gap, dashed = random.choice((0, 0, 0.1, 0.25, 0.4)), random.uniform(0, 26), random.random() < 0.04
+        bend = 0.7 if self._clutter(0.12) else bend
+        taper = 0.85 if width >= 8 and not hollow and self._clutter(0.3) else 0
         paths: dict[tuple[int, int], np.ndarray] = {}
         for link in links:
             routes = [self._route(bodies, link, bend + 0.1 * (n > 3) * (n - 3), gap) for n in range(9)]
             if not (roomy := [route for route in routes if _length(route) > 1.3 * length + 8]):
                 continue
             others = np.delete(bodies, link, axis=0).reshape(-1, 4)
-            ends = np.array([(-99, -99), *(path[at] for path in paths.values() for at in (0, -1))])
+            taken = () if self.converging else (path[at] for path in paths.values() for at in (0, -1))
+            ends = np.array([(-99, -99), *taken])
             blocked = [
                 (gaps(route, others) < width + 6).sum() + 8 * (cdist(route[[0, -1]], ends).min() < 1.6 * breadth)
                 + 20 * ((route < 0) | (route > self.size)).any()
                 for route in roomy
             ]  # fmt: skip
             route, ink = roomy[np.argmin(blocked)], random.choice(inks)
-            paths[link] = self._arrow(route, ink, width, length, breadth, head, dashed)
+            paths[link] = self._arrow(route, ink, width, length, breadth, head, dashed, taper)
             if hollow:
                 self._arrow(route[2:-3], hollow, width - 5, length - 7, breadth - 5, head, dashed)
         return paths
@@ -189,6 +220,7 @@ class _Canvas:
         start, end = (
             box[:2] + (box[2:] - box[:2]) * (random.uniform(0.1, 0.9), random.uniform(0.2, 0.8)) for box in boxes
         )
+        end = bodies[link[1]][1].reshape(2, 2).mean(0) if self.converging else end
         across = (end - start)[::-1] * (1, -1) * random.uniform(-bend, bend)
         second = random.choice((1, 1, 1, random.uniform(-1, 1)))
         first, last = (2 * start + end) / 3 + across, (start + 2 * end) / 3 + second * across
@@ -200,15 +232,25 @@ class _Canvas:
         return curve[leaving.max() : arriving.min()]
 
     def _arrow(
-        self, route: np.ndarray, ink: Colour, width: float, length: float, breadth: float, head: str, dashed: bool
+        self,
+        route: np.ndarray,
+        ink: Colour,
+        width: float,
+        length: float,
+        breadth: float,
+        head: str,
+        dashed: bool,
+        taper: float = 0,
     ) -> np.ndarray:
         tip, remaining = route[-1], np.linalg.norm(route - route[-1], axis=1)
         base = route[abs(remaining - length).argmin()]
         along = (tip - base) / (np.linalg.norm(tip - base) + 1e-6)
         left, right = (tip - length * along + sign * breadth * along[::-1] * (1, -1) for sign in (1, -1))
         shaft = route if head == "open" else route[remaining >= 0.6 * length]
-        for piece in (shaft[at : at + 5] for at in range(0, len(shaft), 8)) if dashed else [shaft]:
-            self.pen.line(piece.ravel().tolist(), ink, round(width), joint="curve")
+        step, size = (8, 5) if dashed else (2, 5) if taper else (len(shaft), len(shaft))
+        for at in range(0, len(shaft), step):
+            thinned = width * (1 - taper * (1 - at / len(shaft)))
+            self.pen.line(shaft[at : at + size].ravel().tolist(), ink, round(thinned), joint="curve")
         if head == "open":
             self.pen.line([*left, *tip, *right], ink, round(width), joint="curve")
         else:
