@@ -311,17 +311,17 @@ def test_learned_scores_settle_a_doubtful_web_by_its_best_executions():
     assert first == second
 
 
+def likely_links(web):
+    return {pair for pair, chance in web.links.items() if chance > 0.5}
+
+
 def test_a_diagram_is_read_from_pixels(tmp_path):
     draw_web(pond := perceive(POND[1:4] + POND[6:])).save(tmp_path / "pond.png")
     web = perceive(tmp_path / "pond.png")
-    assert {pair for pair, chance in web.links.items() if chance > 0.5} == set(pond.links)
+    assert likely_links(web) == set(pond.links)
     assert ask(tmp_path / "pond.png", "If the snails died, the heron would").value == "decrease"
     web.save(tmp_path / "pond.json")
     assert perceive(tmp_path / "pond.json") == web
-
-
-def links_read(image):
-    return {pair for pair, chance in perceive(image, domain="foodwebs").links.items() if chance > 0.5}
 
 
 def test_a_drawn_arrow_goes_round_a_label_in_its_way_and_is_followed_through_its_number():
@@ -331,7 +331,7 @@ def test_a_drawn_arrow_goes_round_a_label_in_its_way_and_is_followed_through_its
         organisms=[{"id": name, "box": [x - 0.01, y - 0.01, x + 0.01, y + 0.01]} for name, (x, y) in places.items()],
         arrows=[[Link(eater=eater, eaten=eaten, probability=0.8)] for eater, eaten in pairs],
     )
-    assert links_read(draw_web(web)) == set(pairs)
+    assert likely_links(perceive(draw_web(web), domain="foodwebs")) == set(pairs)
 
 
 def test_labels_in_a_row_stay_apart_and_arrows_may_share_a_head():
@@ -342,7 +342,7 @@ def test_labels_in_a_row_stay_apart_and_arrows_may_share_a_head():
         canvas.text((x, 350), name, size=28, anchor="mm")
         t = np.linspace(0, 1, 40)
         canvas.line(np.column_stack([360 + (x - 360) * t**1.5, 85 + 235 * t]), "black", 3)
-    assert links_read(canvas.image) == {("trout", name) for name in foods}
+    assert likely_links(perceive(canvas.image, domain="foodwebs")) == {("trout", name) for name in foods}
 
 
 @pytest.mark.parametrize("domain", [None, "foodwebs"])

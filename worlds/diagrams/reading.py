@@ -27,7 +27,7 @@ ZOOM = 1.75
 
 @dataclass(frozen=True)
 class Readings:
-    """What one arrowhead may mean: for each reading its (eater, eaten) among the labels, and its features."""
+    """What one arrow may mean: for each reading its (eater, eaten) among the labels, and its features."""
 
     head: End
     pairs: list[tuple[int, int]]

@@ -101,7 +101,8 @@ class _Canvas:
         places = _spread(places + [[random.gauss(0, 0.015), random.gauss(0, 0.015)] for _ in names], self.size, apart)
         labels, bodies = self._organisms(names, places, apart)
         if self._clutter(0.45):
-            unlinked = [(a, b) for a, b in permutations(range(len(names)), 2) if not {(a, b), (b, a)} & set(links)]
+            linked = set(map(frozenset, links))
+            unlinked = [(a, b) for a, b in permutations(range(len(names)), 2) if {a, b} not in linked]
             links = links + random.sample(unlinked, min(len(unlinked), len(names) // 2))
         paths = self._arrows(bodies, links)
         if self._clutter(0.2):
@@ -143,12 +144,12 @@ class _Canvas:
                 down = np.array([0, side or random.choice((1, -1))])
                 if card:
                     reach = np.array([max(radii[0], half[0]) + 8, radii[1] + half[1] + 16])
-                    outline = (*(place - reach), *(place + reach))
-                    self.pen.rounded_rectangle(outline, rounding, fill, ink, edge)
-                    self.pictures.paste(255, tuple(np.array(outline, int).tolist()))
+                    border = np.array([*(place - reach), *(place + reach)])
+                    self.pen.rounded_rectangle(border.tolist(), rounding, fill, ink, edge)
+                    self.pictures.paste(255, tuple(border.astype(int).tolist()))
                 picture = self._picture(place - down * half[1], radii, kind)
                 rim = picture[3] if down[1] > 0 else picture[1]
-                picture = np.array(outline) if card else picture
+                picture = border if card else picture
                 place = np.array([place[0] + random.gauss(0, 10), rim + down[1] * (half[1] + random.uniform(2, 20))])
             place = place.clip(half + 4, self.size - half - 4)
             padded = half * (1.25 if frame == "oval" else 1) + (random.uniform(8, 20) if frame else 0)
