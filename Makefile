@@ -59,9 +59,9 @@ eval: prolog .venv/.has-$(if $(wildcard $(or $(MWQA_DATA),data)/nyu),train,eval)
 
 train: prolog .venv/.has-train
 	$(BIN)/python -m worlds.training
-	$(BIN)/python -m qa.training
+	$(BIN)/python -m qa.experiments.recipes
 	$(BIN)/python -m worlds.training.diagrams
-	$(BIN)/python -m qa.training.foodwebs
+	$(BIN)/python -m qa.experiments.recipes.foodwebs
 
 bench: prolog .venv/.has-bench
 	$(BIN)/python -m bench

@@ -15,9 +15,9 @@ from PIL import Image
 
 from bench.timing import median, random_scene, random_web, timed
 from qa import ask, perceive
-from qa.datasets import daquar
 from qa.evaluation.tables import table
-from qa.training.recipe import by_image
+from qa.experiments.datasets import daquar
+from qa.experiments.recipes.rooms import by_image
 from qa.vocabulary import built_in
 from worlds.drawing.webs import draw_web
 from worlds.training import nyu
@@ -25,19 +25,28 @@ from worlds.training import nyu
 PHOTOS = 12
 MWQA = [sys.executable, "-m", "qa"]
 QUESTIONS = (
-    "What is on the table?", "How many chairs are there?", "Is there a lamp next to the sofa?", "Where is the lamp?",
-    "What colour is the largest chair?", "Are there more pillows than books?", "What is left of the bed?",
+    "What is on the table?",
+    "How many chairs are there?",
+    "Is there a lamp next to the sofa?",
+    "Where is the lamp?",
+    "What colour is the largest chair?",
+    "Are there more pillows than books?",
+    "What is left of the bed?",
     "What is the red object on the table in front of the sofa to the left of the window?",
-)  # fmt: skip
+)
 LONG_QUESTION = (
     "Could you please tell me what is the colour of the largest {} that is to the left of the brown table and in front "
     "of the white wall but not behind the sofa that is near the window in this photo"
 )
 WEB_QUESTIONS = (
-    "What eats the {}?", "If all the {} died, what would happen to the {}?", "How many predators does the {} have?",
-    "Which predators eat the {}?", "What would happen if the {} increased?", "Is the {} a top predator?",
+    "What eats the {}?",
+    "If all the {} died, what would happen to the {}?",
+    "How many predators does the {} have?",
+    "Which predators eat the {}?",
+    "What would happen if the {} increased?",
+    "Is the {} a top predator?",
     "What contains matter that was once part of the {}?",
-)  # fmt: skip
+)
 Rows = Iterator[tuple[str, list[float]]]
 
 

@@ -55,7 +55,7 @@ def _through_pyswip(scene: Scene, goal: str, count: int) -> None:
             for fact, s, values, row in rows
             if row[world] < len(values)
         )
-        list(prolog.query(f"worlds:assert_facts([{','.join(facts)}]), rooms:({goal})"))
+        list(prolog.query(f"worlds:assert_facts([{','.join(facts)}]), pictures:({goal})"))
 
 
 def report() -> str:

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from qa.generation.webs import renaming
+from qa.experiments.generation.webs import renaming
+from worlds.colors import COLORS
 from worlds.foodweb import FoodWeb, Link
-from worlds.scene import COLORS, Scene
+from worlds.scene import Scene
 
 
 def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[float, Any]:

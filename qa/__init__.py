@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from qa.logic.engine import Solution
     from worlds.errors import MultiworldError
     from worlds.foodweb import FoodWeb
-    from worlds.importing import scene_from_detections, scene_from_labels, scene_from_probabilities
+    from worlds.readers.importing import scene_from_detections, scene_from_labels, scene_from_probabilities
+    from worlds.readers.sources import perceive
     from worlds.scene import Scene
-    from worlds.sources import perceive
 
 __all__ = [
     "Answer",
@@ -42,11 +42,11 @@ _HOMES = {
     "correct": "qa.api",
     "FoodWeb": "worlds.foodweb",
     "index": "qa.collection.indexing",
-    "perceive": "worlds.sources",
+    "perceive": "worlds.readers.sources",
     "query": "qa.api",
-    "scene_from_detections": "worlds.importing",
-    "scene_from_labels": "worlds.importing",
-    "scene_from_probabilities": "worlds.importing",
+    "scene_from_detections": "worlds.readers.importing",
+    "scene_from_labels": "worlds.readers.importing",
+    "scene_from_probabilities": "worlds.readers.importing",
     "search": "qa.api",
 }
 

@@ -22,8 +22,8 @@ from qa.logic.engine import TIME_LIMIT, GoalError, Program, Solution
 from worlds.errors import InputError
 from worlds.facts import Facts
 from worlds.photos import Depth
+from worlds.readers.sources import Intrinsics, Source, is_list_of_links, perceive
 from worlds.sampling import DEFAULT_WORLDS, check_settings
-from worlds.sources import Intrinsics, Source, is_list_of_links, perceive
 from worlds.storage import StrPath
 
 MAX_OPTIONS = 100
@@ -125,9 +125,15 @@ def ask(
         with up_to_date(cast(Collection, image), scheduler) as (store, names):
             return answer_collection(question, store, names, opened, Settings(worlds, seed, scheduler=scheduler))
     setting = setting_of(
-        cast(Source, image), depth=depth, intrinsics=intrinsics, domain=domain, given=given, worlds=worlds, seed=seed,
+        cast(Source, image),
+        depth=depth,
+        intrinsics=intrinsics,
+        domain=domain,
+        given=given,
+        worlds=worlds,
+        seed=seed,
         model=model,
-    )  # fmt: skip
+    )
     return answer_in(setting, question, options)
 
 
@@ -151,9 +157,17 @@ def query(
     scores the choices that the goal makes.
     """
     setting = setting_of(
-        scene, depth=depth, intrinsics=intrinsics, domain=domain, given=given, worlds=worlds, seed=seed, model=model,
-        rules=rules, time_limit=time_limit,
-    )  # fmt: skip
+        scene,
+        depth=depth,
+        intrinsics=intrinsics,
+        domain=domain,
+        given=given,
+        worlds=worlds,
+        seed=seed,
+        model=model,
+        rules=rules,
+        time_limit=time_limit,
+    )
     return solutions_in(setting, goal)
 
 

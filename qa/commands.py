@@ -20,8 +20,8 @@ from qa.logic import terms
 from worlds.errors import InputError, MultiworldError
 from worlds.facts import Facts
 from worlds.foodweb import FoodWeb
+from worlds.readers.sources import KINDS, perceive
 from worlds.records import Situation
-from worlds.sources import KINDS, perceive
 from worlds.storage import replacing
 
 EXTRAS = {
@@ -156,7 +156,7 @@ def _search(options: Namespace) -> None:
 
 
 def _import(options: Namespace) -> None:
-    from worlds.importing import scene_from_file
+    from worlds.readers.importing import scene_from_file
 
     size, setting = options.size and tuple(options.size), _named(options, "image", "depth", "intrinsics")
     scene = scene_from_file(options.source, options.classes, options.image_id, size, **setting)
@@ -214,13 +214,13 @@ def _train(options: Namespace) -> None:
 
 
 def _eval(options: Namespace) -> None:
-    from qa.evaluation.report import evaluate
+    from qa.experiments.tables.report import evaluate
 
     evaluate(Path(options.output), options.scheduler, options.only)
 
 
 def _data(_: Namespace) -> None:
-    from qa.datasets.build import fill_data_folder
+    from qa.experiments.datasets.build import fill_data_folder
 
     fill_data_folder()
 

@@ -21,9 +21,16 @@ CONNECTION_TIMEOUT = 10  # seconds
 
 
 def in_parallel(
-    work: Callable[[Any], Any], items: Iterable[Any], title: str, *, seconds_each: float, total: int | None = None,
-    scheduler: str | None = None, delay: float = 0, here: bool = False,
-) -> Iterator[Any]:  # fmt: skip
+    work: Callable[[Any], Any],
+    items: Iterable[Any],
+    title: str,
+    *,
+    seconds_each: float,
+    total: int | None = None,
+    scheduler: str | None = None,
+    delay: float = 0,
+    here: bool = False,
+) -> Iterator[Any]:
     """Results in order, under a progress bar that shows after `delay` seconds.
 
     A small job stays in this process, as does one that must be done `here`.

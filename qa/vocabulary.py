@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from qa.logic import engine
-from worlds.perception import WEIGHTS
-from worlds.scene import COLORS, Scene
+from worlds.colors import COLORS
+from worlds.readers.perception import WEIGHTS
+from worlds.scene import Scene
 from worlds.weights import load_notes
 
 LEAST_RECALL = 0.2  # a class that is found less often than this is never said to be absent

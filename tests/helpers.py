@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from qa.datasets import daquar
+from qa.experiments.datasets import daquar
 from worlds.scene import Scene
 from worlds.training import nyu
 

@@ -5,9 +5,17 @@ from functools import lru_cache
 
 _IRREGULAR = {"person": "people", "mouse": "mice", "knife": "knives", "child": "children", "man": "men"}
 _SINGULARS = {many: one for one, many in _IRREGULAR.items()} | {
-    "geese": "goose", "lice": "louse", "woodlice": "woodlouse", "fungi": "fungus", "cacti": "cactus",
-    "octopi": "octopus", "bacteria": "bacterium", "bacterias": "bacterium", "oxen": "ox", "women": "woman",
-}  # fmt: skip
+    "geese": "goose",
+    "lice": "louse",
+    "woodlice": "woodlouse",
+    "fungi": "fungus",
+    "cacti": "cactus",
+    "octopi": "octopus",
+    "bacteria": "bacterium",
+    "bacterias": "bacterium",
+    "oxen": "ox",
+    "women": "woman",
+}
 _UNCOUNTED = {"furniture", "bedding", "seating", "storage", "equipment", "clothing", "people"}
 
 

@@ -21,9 +21,10 @@ def with_variables(situation: Scene | FoodWeb, variables: list[Variable]) -> Sit
     if isinstance(situation, FoodWeb):
         arrows = [
             [Link(eater=eater, eaten=eaten, probability=p) for (_, eater, eaten), p in posteriors[key].items()]
-            if (key := ("chosen", arrow_name(number))) in posteriors else arrow
+            if (key := ("chosen", arrow_name(number))) in posteriors
+            else arrow
             for number, arrow in enumerate(situation.arrows)
-        ]  # fmt: skip
+        ]
         return situation.replace(arrows=arrows)
     fields = {"class": "classes", "color": "colors", "copies": "copies"}
     segments = [

@@ -14,7 +14,6 @@ from worlds.records import ROUNDING, Name, Probability, Record, Situation
 
 MAX_SEGMENTS = 2000
 MAX_COPIES = 20
-COLORS = ("black", "blue", "brown", "gray", "green", "orange", "pink", "purple", "red", "white", "yellow")
 
 
 def _at_most_one(posterior: dict[Any, float]) -> dict[Any, float]:

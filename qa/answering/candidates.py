@@ -51,9 +51,13 @@ def text(value: Any) -> str:
 
 
 def candidates(
-    sentence: Sentence, parses: Sequence[Parse], options: Sequence[str] | None, lexicon: EntityLexicon,
-    program: Program, run_for: Callable[[str], Run],
-) -> Iterator[Candidate]:  # fmt: skip
+    sentence: Sentence,
+    parses: Sequence[Parse],
+    options: Sequence[str] | None,
+    lexicon: EntityLexicon,
+    program: Program,
+    run_for: Callable[[str], Run],
+) -> Iterator[Candidate]:
     hinted = engine.defines(program, "hint/3")
 
     @cache

@@ -9,7 +9,8 @@ import numpy as np
 from qa.language.forms import Things
 from qa.language.lexicon import Sentence
 from qa.vocabulary import built_in, kinds_of
-from worlds.scene import COLORS, Scene
+from worlds.colors import COLORS
+from worlds.scene import Scene
 
 SEGMENT_FEATURES = 28
 PAIR_FEATURES = 31
@@ -37,20 +38,22 @@ class SceneTable:
         scale = np.array([4, 4, 3, 12, 12])
         gaps = np.maximum(np.maximum(after, before), 0)
         shared = np.minimum(mine[..., 1], theirs[..., 1]) - np.maximum(mine[..., 0], theirs[..., 0])
-        return np.dstack([
-            np.arcsinh(scale * after) / 2,
-            np.arcsinh(scale * before) / 2,
-            np.arcsinh(scale * (mine[..., 2] - theirs[..., 2])) / 2,
-            (shared / (mine[..., 1] - mine[..., 0] + 0.01)).clip(0, 1),
-            np.arcsinh(scale * (mine[..., 1] - theirs[..., 1]))[..., [1, 4]] / 2,
-            np.log(0.05 + np.linalg.norm(gaps[..., :3], axis=-1)) / 2 + 0.5,
-            np.log(0.02 + np.linalg.norm(gaps[..., 3:], axis=-1)) / 2 + 1,
-            np.log(0.05 + np.linalg.norm((mine - theirs)[..., :3, 2], axis=-1)),
-            np.log(0.02 + np.linalg.norm((mine - theirs)[..., 3:, 2], axis=-1)) + 1,
-            np.log(self.areas[:, None] / self.areas[anchors]) / 3,
-            2 * np.sqrt(self.borders[:, anchors]),
-            2 * np.sqrt(self.borders[anchors].transpose(1, 0, 2)),
-        ])  # fmt: skip
+        return np.dstack(
+            [
+                np.arcsinh(scale * after) / 2,
+                np.arcsinh(scale * before) / 2,
+                np.arcsinh(scale * (mine[..., 2] - theirs[..., 2])) / 2,
+                (shared / (mine[..., 1] - mine[..., 0] + 0.01)).clip(0, 1),
+                np.arcsinh(scale * (mine[..., 1] - theirs[..., 1]))[..., [1, 4]] / 2,
+                np.log(0.05 + np.linalg.norm(gaps[..., :3], axis=-1)) / 2 + 0.5,
+                np.log(0.02 + np.linalg.norm(gaps[..., 3:], axis=-1)) / 2 + 1,
+                np.log(0.05 + np.linalg.norm((mine - theirs)[..., :3, 2], axis=-1)),
+                np.log(0.02 + np.linalg.norm((mine - theirs)[..., 3:, 2], axis=-1)) + 1,
+                np.log(self.areas[:, None] / self.areas[anchors]) / 3,
+                2 * np.sqrt(self.borders[:, anchors]),
+                2 * np.sqrt(self.borders[anchors].transpose(1, 0, 2)),
+            ]
+        )
 
 
 @lru_cache(maxsize=8)
@@ -77,19 +80,23 @@ def scene_table(scene: Scene) -> SceneTable:
                 borders[number, numbers[other], layer] = shares[other]
 
     sides, class_posteriors = spans[..., 1] - spans[..., 0], posteriors[:, : len(classes)]
-    segments = np.column_stack([
-        np.log(areas) / 2 + 2.5,
-        np.log(0.05 + sides) / 2 + 0.5,
-        3 * spans[:, 3:, 2] - 1.5,
-        abs(4 * spans[:, 3, 2] - 2) - 1,
-        np.minimum(spans[:, 3, 0], 1 - spans[:, 3, 1]) < 0.03,
-        np.tanh(spans[:, 1, 1].max(initial=-np.inf) - spans[:, 1, :2] - 1),
-        np.log(spans[:, 2, 2].clip(0.2, 20)) - 1,
-        2 * class_posteriors.max(1, initial=0) - 1,
-        2 * class_posteriors.sum(1) - 1,
-        np.array([[s.colors.get(color, 0) for color in COLORS] for s in scene.segments]).reshape(count, len(COLORS)),
-        np.full((count, 2), (borders.any(), loose)),
-    ])  # fmt: skip
+    segments = np.column_stack(
+        [
+            np.log(areas) / 2 + 2.5,
+            np.log(0.05 + sides) / 2 + 0.5,
+            3 * spans[:, 3:, 2] - 1.5,
+            abs(4 * spans[:, 3, 2] - 2) - 1,
+            np.minimum(spans[:, 3, 0], 1 - spans[:, 3, 1]) < 0.03,
+            np.tanh(spans[:, 1, 1].max(initial=-np.inf) - spans[:, 1, :2] - 1),
+            np.log(spans[:, 2, 2].clip(0.2, 20)) - 1,
+            2 * class_posteriors.max(1, initial=0) - 1,
+            2 * class_posteriors.sum(1) - 1,
+            np.array([[s.colors.get(color, 0) for color in COLORS] for s in scene.segments]).reshape(
+                count, len(COLORS)
+            ),
+            np.full((count, 2), (borders.any(), loose)),
+        ]
+    )
     namings = [(value, names[name]) for value, each in enumerate(called) for name in each]
     return SceneTable(
         loose, classes + colors, len(classes), list(names), namings, posteriors, segments, spans, areas, borders

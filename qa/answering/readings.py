@@ -16,8 +16,8 @@ from qa.language.forms import (
     Count,
     Extreme,
     Identify,
+    Join,
     Kind,
-    Link,
     Locate,
     Not,
     Or,
@@ -110,9 +110,9 @@ class Reader:
     def _node(self, things: Things, favoured: Favoured) -> Node:
         found = self.things(things, favoured)
         anchors = [
-            (condition.relation.name if isinstance(condition, Link) else "near", self._node(other, favoured))
+            (condition.relation.name if isinstance(condition, Join) else "near", self._node(other, favoured))
             for condition in own_conditions(things.conditions)
-            if isinstance(condition, Link | Extreme)
+            if isinstance(condition, Join | Extreme)
             for other in condition.anchors
             if not other.quantity
         ]
@@ -163,7 +163,7 @@ class Reader:
             return Anything() if isinstance(node, Kind) and not self._is_seen(node) else node
 
         steps = [question]
-        for change in (vaguer, unnamed, lambda node: _without(node, Link)):
+        for change in (vaguer, unnamed, lambda node: _without(node, Join)):
             steps.append(rewritten(steps[-1], change))
         return [
             self.reading(replace(parse, question=step), relaxation)
@@ -216,7 +216,7 @@ def _names_itself(things: Things) -> bool:
 def _presupposed(question: Question) -> Iterator[Things]:
     """The things that a question speaks of as being there, innermost first."""
     nodes = list(walk(question))
-    anchors = [things for node in nodes if isinstance(node, Link | Extreme) for things in node.anchors]
+    anchors = [things for node in nodes if isinstance(node, Join | Extreme) for things in node.anchors]
     for things in reversed([node for node in nodes if isinstance(node, Things)]):
         first = things.conditions[0]
         noun = first.among[0] if isinstance(first, Extreme) else first

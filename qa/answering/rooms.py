@@ -20,9 +20,9 @@ from qa.language.lexicon import Lexicon, Sentence
 from qa.language.parser import Parse, parse
 from qa.language.rooms import lexicon_for
 from qa.vocabulary import visible_names
+from worlds.readers.sources import NO_OCR, can_read_diagrams
 from worlds.sampling import Worlds
 from worlds.scene import Scene, Segment
-from worlds.sources import NO_OCR, can_read_diagrams
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from qa.answering.given import marginal
 from qa.collection.store import Entry, Store, index_file, opened
 from qa.parallel import in_parallel
 from worlds.errors import InputError
-from worlds.sources import Source, from_bytes, perceive
+from worlds.readers.sources import Source, from_bytes, perceive
 from worlds.storage import StrPath, read_bytes
 
 ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp", ".gif", ".tif", ".tiff", ".json")
@@ -133,8 +133,15 @@ def _refresh(store: Store, folder: Path, scheduler: str | None, delay: float) ->
             digests[path] = digest
     seconds = sum(SCENE_SECONDS if path.lower().endswith(".json") else PHOTO_SECONDS for path in digests)
     jobs = ((path, _content(folder / path)) for path in digests)
-    work = in_parallel(_entry, jobs, "Indexing", seconds_each=seconds / max(len(digests), 1), total=len(digests),
-                       scheduler=scheduler, delay=delay)  # fmt: skip
+    work = in_parallel(
+        _entry,
+        jobs,
+        "Indexing",
+        seconds_each=seconds / max(len(digests), 1),
+        total=len(digests),
+        scheduler=scheduler,
+        delay=delay,
+    )
     for path, digest, entry, problem in work:
         store.put(path, files[path], digest, entry, problem)
     gone = known.keys() - files.keys()

@@ -40,8 +40,16 @@ def scanned(store: Store, goal: str, variable: str, settings: Settings) -> list[
     while pending := [start for start in batches if start not in tables]:
         sent = tuple(parts)
         jobs = (job(batches[start], sent) for start in pending)
-        results = in_parallel(engine.scan, jobs, "Searching", seconds_each=SECONDS_A_BATCH, total=len(pending),
-                              scheduler=settings.scheduler, delay=2, here=sessions.is_confined())  # fmt: skip
+        results = in_parallel(
+            engine.scan,
+            jobs,
+            "Searching",
+            seconds_each=SECONDS_A_BATCH,
+            total=len(pending),
+            scheduler=settings.scheduler,
+            delay=2,
+            here=sessions.is_confined(),
+        )
         for start, (wanted, found) in zip(pending, results, strict=True):
             parts += [part for part in wanted if part not in parts]
             if not wanted:

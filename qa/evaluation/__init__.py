@@ -1,1 +1,1 @@
-"""Measurements on DAQUAR, NYU-Depth and generated questions."""
+"""Measures a model on pairs of questions and answers."""

@@ -18,8 +18,8 @@ from qa.language.forms import (
     Every,
     Extreme,
     Identify,
+    Join,
     Kind,
-    Link,
     Locate,
     Name,
     Not,
@@ -39,25 +39,64 @@ from qa.language.forms import (
 )
 
 _RELATIONS = {
-    "toLeftOf": "left of", "toRightOf": "right of", "over": "above", "restsOn": "on", "~restsOn": "supporting",
-    "inside": "in", "~inside": "around", "inFrontOf": "in front of", "near": "near", "~near": "near", "amid": "between",
-    "largerThan": "larger than", "~largerThan": "smaller than", "tallerThan": "taller than",
-    "~tallerThan": "shorter than", "widerThan": "wider than", "~widerThan": "narrower than",
-    "sameColor": "of the same colour as", "~toLeftOf": "right of", "~toRightOf": "left of", "~over": "under",
-    "~under": "above", "~inFrontOf": "behind", "~behind": "in front of", "~above": "below", "~below": "above",
-    "farFrom": "far from", "under": "under", "above": "above", "below": "below", "behind": "behind",
-    "~farFrom": "far from", "~sameColor": "of the same colour as", "eats": "eating", "~eats": "eaten by",
-    "energy_from": "with energy from", "lives_off": "living wholly off", "matter_from": "with matter from",
-    "~matter_from": "whose matter reaches", "competes": "competing with",
-    "~competes": "competing with", "same_level": "on the level of", "~same_level": "on the level of",
-    "more_prey": "with more prey than", "~more_prey": "with fewer prey than",
-    "more_predators": "with more predators than", "~more_predators": "with fewer predators than",
-}  # fmt: skip
+    "toLeftOf": "left of",
+    "toRightOf": "right of",
+    "over": "above",
+    "restsOn": "on",
+    "~restsOn": "supporting",
+    "inside": "in",
+    "~inside": "around",
+    "inFrontOf": "in front of",
+    "near": "near",
+    "~near": "near",
+    "amid": "between",
+    "largerThan": "larger than",
+    "~largerThan": "smaller than",
+    "tallerThan": "taller than",
+    "~tallerThan": "shorter than",
+    "widerThan": "wider than",
+    "~widerThan": "narrower than",
+    "sameColor": "of the same colour as",
+    "~toLeftOf": "right of",
+    "~toRightOf": "left of",
+    "~over": "under",
+    "~under": "above",
+    "~inFrontOf": "behind",
+    "~behind": "in front of",
+    "~above": "below",
+    "~below": "above",
+    "farFrom": "far from",
+    "under": "under",
+    "above": "above",
+    "below": "below",
+    "behind": "behind",
+    "~farFrom": "far from",
+    "~sameColor": "of the same colour as",
+    "eats": "eating",
+    "~eats": "eaten by",
+    "energy_from": "with energy from",
+    "lives_off": "living wholly off",
+    "matter_from": "with matter from",
+    "~matter_from": "whose matter reaches",
+    "competes": "competing with",
+    "~competes": "competing with",
+    "same_level": "on the level of",
+    "~same_level": "on the level of",
+    "more_prey": "with more prey than",
+    "~more_prey": "with fewer prey than",
+    "more_predators": "with more predators than",
+    "~more_predators": "with fewer predators than",
+}
 _SUPERLATIVES = {
-    "size": ("largest", "smallest"), "height": ("tallest", "shortest"), "width": ("widest", "narrowest"),
-    "depth": ("farthest", "nearest"), "rightness": ("rightmost", "leftmost"), "elevation": ("highest", "lowest"),
-    "distance": ("farthest", "nearest"), "chain_height": ("highest", "lowest"),
-}  # fmt: skip
+    "size": ("largest", "smallest"),
+    "height": ("tallest", "shortest"),
+    "width": ("widest", "narrowest"),
+    "depth": ("farthest", "nearest"),
+    "rightness": ("rightmost", "leftmost"),
+    "elevation": ("highest", "lowest"),
+    "distance": ("farthest", "nearest"),
+    "chain_height": ("highest", "lowest"),
+}
 _BOUNDS = {">": "more than", "<": "fewer than", ">=": "at least", "=<": "at most", "=:=": "exactly"}
 _ATTRIBUTES = {"color": "colour", "has_role": "role"}
 
@@ -153,7 +192,7 @@ def _one(condition: Condition) -> str:
             return f"in a {names[0].replace('_', ' ')}"
         case Region(predicate, label):
             return f"that counts as “{_spaced(label)}”" if label == predicate else f"at the {label}"
-        case Link(relation, anchors):
+        case Join(relation, anchors):
             plain = _spaced(relation.predicate)
             words = _RELATIONS.get(relation.name, f"{'reversely ' * relation.swapped}related by “{plain}” to")
             others = (_phrase(anchor, "any" if anchor.article == "a" else "the") for anchor in anchors)

@@ -50,7 +50,7 @@ class Relation:
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class Join:
     relation: Relation
     anchors: tuple["Things", ...]
 
@@ -99,7 +99,7 @@ class Together(Or):
     """The union that "and" makes in "count the cups and vases". A claim about it is one about each part."""
 
 
-Condition = Anything | Kind | Name | Color | Room | Region | Link | Extreme | Affected | Not | And | Or
+Condition = Anything | Kind | Name | Color | Room | Region | Join | Extreme | Affected | Not | And | Or
 
 
 class Bound(str):

@@ -20,8 +20,8 @@ from qa.language.forms import (
     Every,
     Extreme,
     Identify,
+    Join,
     Kind,
-    Link,
     Locate,
     Name,
     Not,
@@ -46,8 +46,15 @@ from qa.logic.terms import atom
 ANSWER = "Answer"
 OBJECT = "X"
 MOST_GUESSED = 12
-TABLE_1 = {"toLeftOf": "leftOf", "toRightOf": "rightOf", "over": "above", "under": "below", "restsOn": "on",
-           "near": "close", "inside": "close"}  # fmt: skip
+TABLE_1 = {
+    "toLeftOf": "leftOf",
+    "toRightOf": "rightOf",
+    "over": "above",
+    "under": "below",
+    "restsOn": "on",
+    "near": "close",
+    "inside": "close",
+}
 
 
 @dataclass(frozen=True)
@@ -101,8 +108,8 @@ def _turn(condition: Condition) -> int:
     match condition:
         case Extreme() | Name():
             return 0
-        case Link(_, anchors) if not any(anchor.quantity for anchor in anchors):
-            if any(isinstance(inner, Link) for inner in walk(anchors)):
+        case Join(_, anchors) if not any(anchor.quantity for anchor in anchors):
+            if any(isinstance(inner, Join) for inner in walk(anchors)):
                 return 1  # a chain of anchors is then followed once, and not once for each object
             return 3 if all(map(has_noun, anchors)) else 4
         case Kind():
@@ -259,7 +266,7 @@ class _Writer:
                 return _any([[f"color({subject}, {atom(name)})"] for name in names])
             case Room():
                 return self.statement(condition)
-            case Link(relation, anchors):
+            case Join(relation, anchors):
                 others = [self.variable(things) for things in anchors]
                 arguments = [*others, subject] if relation.swapped else [subject, *others]
                 predicate = (TABLE_1 if self.dialect.paper else {}).get(relation.predicate, relation.predicate)

@@ -14,8 +14,8 @@ from qa.language.forms import (
     Condition,
     Every,
     Extreme,
+    Join,
     Kind,
-    Link,
     Name,
     Not,
     Or,
@@ -75,7 +75,7 @@ def is_particular(things: Things) -> bool:
 
 def has_noun(things: Things) -> bool:
     return any(
-        isinstance(c, Kind | Name | Or) and not is_about(c, (Color, Region, Link))
+        isinstance(c, Kind | Name | Or) and not is_about(c, (Color, Region, Join))
         for c in own_conditions(things.conditions)
     )
 
@@ -102,7 +102,7 @@ def _joined(connective: type[And] | type[Or], *parts: Any) -> And | Or:
 def restrict(things: Things, condition: Condition) -> Results:
     if is_particular(things) and is_about(condition, Name):  # "the fox other than the owl"
         return
-    if isinstance(condition, Link) and _is_miscounted(things):
+    if isinstance(condition, Join) and _is_miscounted(things):
         return
     if isinstance(things.quantity, Every):  # only the last condition is claimed of them all
         things = replace(things, quantity=Every(len(things.conditions)))
@@ -124,14 +124,14 @@ def claim_both(first: Condition, second: Condition) -> Results:
 def link(relation: Relation | Or, anchor: Things) -> Results:
     if is_asked(anchor) or BLANK in anchor.conditions:
         return
-    if {Name, Link} <= set(map(type, anchor.conditions)):  # a name needs no narrowing down
+    if {Name, Join} <= set(map(type, anchor.conditions)):  # a name needs no narrowing down
         return
     if isinstance(relation, Or):
-        yield "", Or(tuple(Link(part, (anchor,)) for part in relation.parts if part.predicate != "amid"))
+        yield "", Or(tuple(Join(part, (anchor,)) for part in relation.parts if part.predicate != "amid"))
     elif relation.predicate != "amid":
-        yield "", Link(relation, (anchor,))
+        yield "", Join(relation, (anchor,))
     elif anchor.quantity in (None, Quantity("=:=", 2)):
-        yield "", Link(relation, (replace(anchor, quantity=None),) * 2)
+        yield "", Join(relation, (replace(anchor, quantity=None),) * 2)
 
 
 @rule("relation things -> asked_relation")
@@ -143,7 +143,7 @@ def relation_to_what(relation: Relation | Or, anchor: Things) -> Results:
 @rule("asked_relation things -> things", "things asked_relation <- things")
 def ask_for_anchor(relation: Relation, subject: Things) -> Results:
     """ "On what is the lamp?" and "The lamp is on what?" """
-    yield "", Things((Anything("seen"), Link(relation, (subject,))))
+    yield "", Things((Anything("seen"), Join(relation, (subject,))))
 
 
 @rule("things relation -> placed")
@@ -162,8 +162,8 @@ def strand(anchor: Things, relation: Relation | Or) -> Results:
         and not (is_asked(anchor) or BLANK in anchor.conditions)
     ):
         if not relation.label.endswith(" of"):  # "What is the snake a predator of?"
-            yield "same", Link(relation, (anchor,))
-        yield "swapped", Link(replace(relation, swapped=not relation.swapped), (anchor,))
+            yield "same", Join(relation, (anchor,))
+        yield "swapped", Join(replace(relation, swapped=not relation.swapped), (anchor,))
 
 
 @rule("pair relation -> condition")
@@ -189,9 +189,9 @@ def strand_negated(anchor: Things, relation: Relation | Or) -> Results:
 @rule("relation pair -> condition")
 def link_both(relation: Relation | Or, pair: tuple[Things, Things]) -> Results:
     if isinstance(relation, Relation) and relation.predicate != "amid":
-        yield "", And(tuple(Link(relation, (anchor,)) for anchor in pair))
+        yield "", And(tuple(Join(relation, (anchor,)) for anchor in pair))
     elif isinstance(relation, Relation) and len(pair) == 2 and not any(anchor.quantity for anchor in pair):
-        yield "between", Link(relation, pair)
+        yield "between", Join(relation, pair)
 
 
 @rule("relation room -> condition", "relation room -> statement")
@@ -222,9 +222,9 @@ def trace(relations: Iterable[Relation]) -> Callable[[Things, Things], Results]:
     def combine(first: Things, second: Things) -> Results:
         for relation in relations if not (is_asked(first) or _is_miscounted(first)) else ():
             if has_noun(second) or second.quantity:
-                yield relation.name, first.having(Link(relation, (second,)))
+                yield relation.name, first.having(Join(relation, (second,)))
             if has_noun(first) and not relation.swapped:
-                yield f"{relation.name} backwards", second.having(Link(relation, (first,)))
+                yield f"{relation.name} backwards", second.having(Join(relation, (first,)))
 
     return combine
 
@@ -319,7 +319,7 @@ def elsewhere(_: None, place: Condition) -> Results:
 def outnumber_elsewhere(first: tuple[str, Things], place: Condition) -> Results:
     """ "More pillows on the bed than on the sofa." """
     *described, last = first[1].conditions
-    if described and isinstance(last, Link | Region) and isinstance(place, Link | Region):
+    if described and isinstance(last, Join | Region) and isinstance(place, Join | Region):
         yield "", Outnumber(*first, Things((*described, place)))
 
 
@@ -422,7 +422,7 @@ def both(first: Any, second: Any) -> Results:
 
 def _shares_its_claim(first: Things, second: Things) -> bool:
     """In "a vase and a cup on the table" the vase is there too, and "the vase" alone states nothing."""
-    placed = any(isinstance(condition, Link) for condition in second.conditions)
+    placed = any(isinstance(condition, Join) for condition in second.conditions)
     said = placed or (first.article == "the" and len(second.conditions) > 1)
     return said and len(first.conditions) == 1 and not first.quantity
 
@@ -431,11 +431,11 @@ def _shares_its_claim(first: Things, second: Things) -> bool:
 def or_otherwise_placed(link: Condition, relation: Relation | Or) -> Results:
     """ "On the table or under it." """
     if (
-        isinstance(link, Link)
+        isinstance(link, Join)
         and isinstance(relation, Relation)
         and "amid" not in (relation.predicate, link.relation.predicate)
     ):
-        yield "", Or((link, Link(relation, link.anchors)))
+        yield "", Or((link, Join(relation, link.anchors)))
 
 
 @rule("things and_condition -> things")

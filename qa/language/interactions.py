@@ -12,7 +12,7 @@ from qa.language.forms import (
     Change,
     Condition,
     Effects,
-    Link,
+    Join,
     Name,
     Not,
     Or,
@@ -44,10 +44,17 @@ def _reversed(relation: Relation) -> Relation:
     return replace(relation, swapped=not relation.swapped)
 
 
-@rule(*(f"{first} {second} -> {result}" for first, second, result in (
-    ("arrow", "things", "step"), ("things", "loss", "bereft"), ("mutual", "things", "rivalry"),
-    ("rivalry", "over", "contest"),
-)))  # fmt: skip
+@rule(
+    *(
+        f"{first} {second} -> {result}"
+        for first, second, result in (
+            ("arrow", "things", "step"),
+            ("things", "loss", "bereft"),
+            ("mutual", "things", "rivalry"),
+            ("rivalry", "over", "contest"),
+        )
+    )
+)
 def keep_both(first: Any, second: Any) -> Results:
     """Halves of the phrases below."""
     yield "", (first, second)
@@ -63,20 +70,20 @@ def through_a_noun(first: Relation | Or, second: Relation | Or) -> Results:
 @rule("two_steps things -> condition")
 def link_twice(relations: tuple[Relation, Relation], anchor: Things) -> Results:
     if has_noun(anchor):
-        yield "", Link(relations[0], (Things((Anything(), Link(relations[1], (anchor,)))),))
+        yield "", Join(relations[0], (Things((Anything(), Join(relations[1], (anchor,)))),))
 
 
 @rule("relation condition -> condition")
 def link_possessed(relation: Relation | Or, possessed: Condition) -> Results:
     """ "Eats the fox's prey." """
-    if isinstance(relation, Relation) and isinstance(possessed, Link) and possessed.relation.label == "whose":
-        yield "", Link(relation, (Things((Anything(), possessed)),))
+    if isinstance(relation, Relation) and isinstance(possessed, Join) and possessed.relation.label == "whose":
+        yield "", Join(relation, (Things((Anything(), possessed)),))
 
 
 @rule("quantity counted -> condition")
 def have_so_many(quantity: Quantity, relation: Relation) -> Results:
     """ "Has two predators." """
-    yield "", Link(relation, (Things((Anything(),), quantity=quantity),))
+    yield "", Join(relation, (Things((Anything(),), quantity=quantity),))
 
 
 # Only and except
@@ -92,7 +99,7 @@ def solely(relation: Relation | Or, _: None) -> Results:
 def link_only(relation: Relation, anchor: Things) -> Results:
     if has_noun(anchor) and not anchor.quantity:
         others = Things((Anything(), Not(as_condition(anchor))), quantity=NONE)
-        yield "", And((Link(relation, (anchor,)), Link(relation, (others,))))
+        yield "", And((Join(relation, (anchor,)), Join(relation, (others,))))
 
 
 @rule("things except -> things")
@@ -124,7 +131,7 @@ def lengthen_path(start: Things | Path, step: tuple[Relation, Things]) -> Result
 def state_path(path: Path) -> Results:
     """ "Grass → mouse → owl" """
     relation, stops = path
-    claims = tuple(first.having(Link(relation, (second,))) for first, second in pairwise(stops))
+    claims = tuple(first.having(Join(relation, (second,))) for first, second in pairwise(stops))
     if len(claims) == 1 or all(map(_is_named, stops)):
         yield "", And(claims) if claims[1:] else claims[0]
 
@@ -134,14 +141,14 @@ def fill_path(path: Path) -> Results:
     """ "Grass → what → owl" """
     relation, stops = path
     if len(gaps := [at for at, stop in enumerate(stops) if is_asked(stop)]) == 1:
-        before = [Link(_reversed(relation), (stop,)) for stop in stops[: gaps[0]][-1:]]
-        yield "", ASKED.having(*before, *(Link(relation, (stop,)) for stop in stops[gaps[0] + 1 :][:1]))
+        before = [Join(_reversed(relation), (stop,)) for stop in stops[: gaps[0]][-1:]]
+        yield "", ASKED.having(*before, *(Join(relation, (stop,)) for stop in stops[gaps[0] + 1 :][:1]))
 
 
 @rule("between pair -> condition")
 def link_between(relation: Relation, pair: tuple[Things, ...]) -> Results:
     if len(pair) == 2:
-        ways = (And((Link(relation, (a,)), Link(_reversed(relation), (b,)))) for a, b in (pair, pair[::-1]))
+        ways = (And((Join(relation, (a,)), Join(_reversed(relation), (b,)))) for a, b in (pair, pair[::-1]))
         yield "", Or(tuple(ways))
 
 
@@ -152,7 +159,7 @@ def link_between(relation: Relation, pair: tuple[Things, ...]) -> Results:
 def each_other(pair: tuple[Things, ...], relation: Relation) -> Results:
     """ "Do foxes and owls compete?" """
     if len(pair) == 2 and all(map(has_noun, pair)):
-        yield "", pair[0].having(Link(relation, (pair[1],)))
+        yield "", pair[0].having(Join(relation, (pair[1],)))
 
 
 @rule("contest things -> condition")
@@ -160,8 +167,8 @@ def rival_for(contest: tuple[tuple[Relation, Things], Relation], prize: Things) 
     """ "What competes with the fox for mice?" """
     (_, rival), takes = contest
     if _is_named(rival) and has_noun(prize):
-        shared = prize.having(Link(_reversed(takes), (rival,)))
-        yield "", And((Link(takes, (shared,)), Not(as_condition(rival))))
+        shared = prize.having(Join(_reversed(takes), (rival,)))
+        yield "", And((Join(takes, (shared,)), Not(as_condition(rival))))
 
 
 @rule("things contest -> condition")
@@ -169,7 +176,7 @@ def fought_over(first: Things, contest: tuple[tuple[Relation, Things], Relation]
     """ "What do owls compete with foxes for?" """
     (_, second), takes = contest
     if _is_named(first) and _is_named(second):
-        yield "", And(tuple(Link(_reversed(takes), (rival,)) for rival in (first, second)))
+        yield "", And(tuple(Join(_reversed(takes), (rival,)) for rival in (first, second)))
 
 
 # Changes
@@ -240,5 +247,5 @@ def lose(premise: Change, bereft: tuple[Things, Relation]) -> Results:
         return
     if premise.direction == "decrease" and not things.quantity and (has_noun(things) or is_bare(things)):
         only = relation.label == "only"
-        for _, lost in link_only(relation, premise.things) if only else [("", Link(relation, (premise.things,)))]:
+        for _, lost in link_only(relation, premise.things) if only else [("", Join(relation, (premise.things,)))]:
             yield "", things.having(lost)

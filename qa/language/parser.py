@@ -151,16 +151,26 @@ class _Chart:
                 f"shape {name} {min(_size(head.form), 3)} {_size(child.form) > 1}",
             )
             yield Derivation(
-                rule.result, form, head.head, left.start, right.end, left.features + right.features + features,
-                left.score + right.score + self._score(features), left.dropped + right.dropped,
-            )  # fmt: skip
+                rule.result,
+                form,
+                head.head,
+                left.start,
+                right.end,
+                left.features + right.features + features,
+                left.score + right.score + self._score(features),
+                left.dropped + right.dropped,
+            )
 
     def _raised(self, child: Derivation) -> Iterator[Derivation]:
         for rule in self.rules.get((child.category,), ()):
             for _, form in rule.combine(child.form):
                 features = (rule.name, f"child {rule.name} / {child.head}")
-                parent = child._replace(category=rule.result, form=form, features=child.features + features,
-                                        score=child.score + self._score(features))  # fmt: skip
+                parent = child._replace(
+                    category=rule.result,
+                    form=form,
+                    features=child.features + features,
+                    score=child.score + self._score(features),
+                )
                 yield parent
                 yield from self._raised(parent)
 

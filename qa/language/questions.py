@@ -17,8 +17,8 @@ from qa.language.forms import (
     Every,
     Extreme,
     Identify,
+    Join,
     Kind,
-    Link,
     Locate,
     Name,
     Or,
@@ -104,10 +104,10 @@ def about_entities(
         heeded |= {"the_only"} if name == "what" else set()
         heeded |= {"how"} if name in ("direction", "effect", "cause", "relation", *attributes) else set()
         heeded |= set(attributes) if name in attributes and name in cues else set()
-        heeded |= {"every"} if parts & {Every, Change} or (name != "whether" and Link not in parts) else set()
+        heeded |= {"every"} if parts & {Every, Change} or (name != "whether" and Join not in parts) else set()
         heeded |= {"not_attribute"} if name not in attributes or name in cues else set()
         heeded |= {*attributes[:1]} if parts & {Kind, Change, Extreme, Relate} or name in attributes else set()
-        heeded |= {"directly"} if parts & {Change, Link} else set()
+        heeded |= {"directly"} if parts & {Change, Join} else set()
         heeded |= {"cause"} if Change in parts else set()
         heeded |= {"effect"} if Change in parts and (name != "cause" or cues & {"cause", "reason"}) else set()
         heeded |= {"reason"} if name == "cause" else set()
@@ -177,9 +177,12 @@ def _taking(side: Any, statement: Any) -> Any:
 
 def _labels(sides: tuple[Any, ...]) -> tuple[str, ...] | None:
     named = [
-        [n.label if isinstance(n, Relation | Region) else n.names[0]
-         for n in walk(side) if isinstance(n, Relation | Region | Kind | Name | Color | Room) and n != Name(())]
+        [
+            n.label if isinstance(n, Relation | Region) else n.names[0]
+            for n in walk(side)
+            if isinstance(n, Relation | Region | Kind | Name | Color | Room) and n != Name(())
+        ]
         for side in sides
-    ]  # fmt: skip
+    ]
     labels = tuple(next((name for name in names if not all(name in other for other in named)), "") for names in named)
     return labels if all(labels) and len(set(labels)) == len(labels) else None

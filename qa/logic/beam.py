@@ -53,9 +53,15 @@ class Tree:
         self._offers: dict[str, list[tuple[int, Option]]] = {}
 
     def search(
-        self, scorer: Scorer = UNTRAINED, width: int = WIDTH, *, margin: float = MARGIN, solved: bool = False,
-        labels: Mapping[Any, Any] | None = None, seed: int | None = None,
-    ) -> list[Execution]:  # fmt: skip
+        self,
+        scorer: Scorer = UNTRAINED,
+        width: int = WIDTH,
+        *,
+        margin: float = MARGIN,
+        solved: bool = False,
+        labels: Mapping[Any, Any] | None = None,
+        seed: int | None = None,
+    ) -> list[Execution]:
         """Executions, best first: if asked, only those that solve the goal and agree with `labels`.
 
         A full beam keeps the best. With a `seed` it keeps a fair sample, whose scores stand in for those left out.

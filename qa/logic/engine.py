@@ -38,7 +38,7 @@ class TimeLimitError(MultiworldError, TimeoutError):
 class Program:
     """What a goal can call, and for how long."""
 
-    domain: str | tuple[str, str] = "rooms"  # the name of one that ships, or a file and its text
+    domain: str | tuple[str, str] = "pictures"  # the name of one that ships, or a file and its text
     rules: Rules = None
     time_limit: float = TIME_LIMIT
 

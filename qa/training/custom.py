@@ -8,19 +8,19 @@ from pathlib import Path
 from tqdm import tqdm
 
 from qa.answering.model import Model, open_model
-from qa.datasets.daquar import Pair
 from qa.domains import ROOMS, open_domain
+from qa.experiments.datasets.daquar import Pair
+from qa.experiments.recipes.rooms import by_image, room_lessons
 from qa.language.rooms import lexicon_for
 from qa.training import programs
 from qa.training.grounding import Example, Lesson, Search
 from qa.training.induction import with_new_phrases
 from qa.training.pairs import find_image, read_pairs
-from qa.training.recipe import by_image, room_lessons
 from qa.training.trainer import Schedule, fitted, grounded
 from qa.vocabulary import built_in
 from worlds.errors import InputError
+from worlds.readers.sources import perceive
 from worlds.scene import Scene
-from worlds.sources import perceive
 from worlds.storage import StrPath, replacing
 
 EPOCHS_PER_ROUND = 2

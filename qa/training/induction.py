@@ -21,10 +21,35 @@ MOST_PHRASES = 40
 LEAST_FIT = 0.5  # the mean probability of the right answers under a meaning that is adopted
 LEAST_GAIN = 0.1  # over meaning nothing at all
 STAND_INS = (
-    "on", "in", "under", "above", "left of", "right of", "in front of", "behind", "next to", "between", "largest",
-    "smallest", "tallest", "shortest", "nearest", "farthest", "leftmost", "rightmost", "highest", "lowest", "not",
-    "and", "or", "how many", "color", "where", "what", "object",
-)  # fmt: skip
+    "on",
+    "in",
+    "under",
+    "above",
+    "left of",
+    "right of",
+    "in front of",
+    "behind",
+    "next to",
+    "between",
+    "largest",
+    "smallest",
+    "tallest",
+    "shortest",
+    "nearest",
+    "farthest",
+    "leftmost",
+    "rightmost",
+    "highest",
+    "lowest",
+    "not",
+    "and",
+    "or",
+    "how many",
+    "color",
+    "where",
+    "what",
+    "object",
+)
 
 Use = tuple[Scene, Example]
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from qa.answering.answer import check_question
-from qa.datasets import daquar
-from qa.datasets.daquar import Pair
+from qa.experiments.datasets import daquar
+from qa.experiments.datasets.daquar import Pair
 from worlds.errors import InputError
 from worlds.storage import read_text
 from worlds.tables import read_table

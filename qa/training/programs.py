@@ -60,9 +60,14 @@ class Plan:
 
 
 def train(
-    domain: StrPath | Domain, cases: Sequence[Case], *, scorer: nn.Module | None = None, start: Model | None = None,
-    plan: Plan = Plan(), trees: Trees | None = None,
-) -> Model:  # fmt: skip
+    domain: StrPath | Domain,
+    cases: Sequence[Case],
+    *,
+    scorer: nn.Module | None = None,
+    start: Model | None = None,
+    plan: Plan = Plan(),
+    trees: Trees | None = None,
+) -> Model:
     """`scorer` maps a sequence of `Option` to a tensor of their scores; without one, choices are log-linear.
 
     `trees` keeps what Prolog has found, for another training on the same situations.
@@ -124,12 +129,15 @@ class _Search:
         parses = parse(sentence, lexicon, model.parser, max(self.plan.parses * 2 // 3, 4))[: self.plan.parses]
         return [
             Row(
-                Counter(found.parse.features), found.run.executions, found.shares,
+                Counter(found.parse.features),
+                found.run.executions,
+                found.shares,
                 found.shares * agreeing(found.run) * (_items(found.answer) == _items(case.answer)),
-                found.hints, case.options is not None,
+                found.hints,
+                case.options is not None,
             )
             for found in candidates(sentence, parses, case.options, lexicon, setting.program, run_for)
-        ]  # fmt: skip
+        ]
 
     def _run(self, setting: Setting, scorer: Scorer, labels: Mapping[Any, Any] | None, goal: str) -> Run:
         if not self.chooses(setting.situation):

@@ -26,8 +26,15 @@ from worlds.scene import Scene
 Groundings = list[tuple[Scene, list[Grounded]]]
 SCENES_PER_STEP = 4
 FEWEST_USES = 3  # of a feature or symbol that gets a weight
-TABLES = {"word": "word", "value": "value", "name": "name", "name.bias": "name", "naming.bias": "naming",
-          "plain": "plain", "plain.bias": "plain"}  # fmt: skip
+TABLES = {
+    "word": "word",
+    "value": "value",
+    "name": "name",
+    "name.bias": "name",
+    "naming.bias": "naming",
+    "plain": "plain",
+    "plain.bias": "plain",
+}
 
 
 @dataclass(frozen=True)

@@ -37,9 +37,9 @@ from worlds import photos
 from worlds.drawing.scenes import draw_scene
 from worlds.errors import InputError, MultiworldError, SetupError
 from worlds.foodweb import FoodWeb
+from worlds.readers.sources import can_read_diagrams, from_bytes, perceive
 from worlds.records import Situation
 from worlds.scene import Scene
-from worlds.sources import can_read_diagrams, from_bytes, perceive
 
 STATIC = Path(__file__).with_name("static")
 MOST_UPLOADS = 256

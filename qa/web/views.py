@@ -29,11 +29,15 @@ def view_of(name: str, setting: Setting) -> View:
     segments = {segment.id: segment for segment in situation.segments}
     shapes = [
         Shape(
-            id=key, centre=tuple(outline.centre.tolist()), rings=[ring.round(4).tolist() for ring in outline.rings],
-            tint=tint(segments[key]), classes=segments[key].classes, colors=segments[key].colors,
+            id=key,
+            centre=tuple(outline.centre.tolist()),
+            rings=[ring.round(4).tolist() for ring in outline.rings],
+            tint=tint(segments[key]),
+            classes=segments[key].classes,
+            colors=segments[key].colors,
         )
         for key, outline in outlines(situation).items()
-    ]  # fmt: skip
+    ]
     names = sorted({*situation.class_names, *(situation.recall or built_in().recall)})
     note = no_room() if situation.unfamiliar else None
     return View(**common, kind="room", picture=picture, aspect=width / height, shapes=shapes, names=names, note=note)

@@ -1,7 +1,7 @@
-:- use_module('../../prolog/rooms').
-:- use_module('../../prolog/inference').
-:- use_module('../../prolog/lifting').
-:- use_module('../../prolog/worlds', [assert_world/1]).
+:- use_module('../../prolog/domains/pictures/domain').
+:- use_module('../../prolog/engine/inference').
+:- use_module('../../prolog/engine/lifting').
+:- use_module('../../prolog/engine/worlds', [assert_world/1]).
 
 %   A lamp on a table, a box under it, a chair to its left and a picture on the wall.
 %   In world 0 s1 is a table; in world 1, which weighs three times as much, a desk.

@@ -3,7 +3,7 @@
 import pytest
 
 from qa import MultiworldError, ask, perceive, query
-from qa.datasets import daquar
+from qa.experiments.datasets import daquar
 from tests.helpers import EXAMPLE, needs_data, scene, segment
 from worlds.training import nyu
 
@@ -111,8 +111,12 @@ def test_a_scene_brings_its_own_names():
         segment("b", "кошка", x=(0.2, 0.4), y=(0.2, 0.5), z=(2.2, 2.4)),
         segment("c", "traffic light", x=(3, 4)),
     )
-    asked = {"What is on the sofa?": "кошка", "Is there a кошка on the couch?": "yes", "How many traffic lights?": "1",
-             "Is there any gray furniture?": "yes"}  # fmt: skip
+    asked = {
+        "What is on the sofa?": "кошка",
+        "Is there a кошка on the couch?": "yes",
+        "How many traffic lights?": "1",
+        "Is there any gray furniture?": "yes",
+    }
     assert {question: ask(own, question).value for question in asked} == asked
 
 

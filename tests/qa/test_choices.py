@@ -19,7 +19,7 @@ from qa.training.executions import Likelihood, OverFeatures
 from qa.training.programs import Case, Plan, train
 from tests.helpers import EXAMPLE, ROOT, probabilities
 from worlds.facts import Facts
-from worlds.sources import perceive
+from worlds.readers.sources import perceive
 
 FRUIT = ROOT / "examples" / "fruit"
 WALK = """

@@ -11,9 +11,9 @@ import pytest
 from distributed import Client, LocalCluster
 
 from qa import MultiworldError, index, search
-from qa.evaluation import everyday
+from qa.experiments.generation.rooms import blurred, generated_room
+from qa.experiments.tables import everyday
 from qa.parallel import in_parallel
-from worlds.generated import blurred, generated_room
 
 
 def hits(folder, **options):

@@ -13,8 +13,8 @@ import pytest
 from qa import MultiworldError, ask, index, query, search
 from qa.cli import main
 from qa.collection import scanning
+from qa.experiments.generation.rooms import blurred, generated_room
 from tests.helpers import ROOT, scene, segment
-from worlds.generated import blurred, generated_room
 
 DESK, ON_TOP = {"y": (0.5, 1.2)}, {"x": (0.2, 0.4), "y": (0.1, 0.5), "z": (2.2, 2.4)}
 

@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 from scipy.io import savemat
 
-from qa.datasets import daquar
-from qa.datasets.build import Sources, fill_data_folder
+from qa.experiments.datasets import daquar
+from qa.experiments.datasets.build import Sources, fill_data_folder
 from worlds.errors import SetupError
 from worlds.training import nyu
 

@@ -3,8 +3,8 @@ import csv
 import numpy as np
 import pytest
 
-from qa.evaluation import everyday, report, wups
 from qa.evaluation.statistics import calibration_error, paired_p_value, with_interval
+from qa.experiments.tables import everyday, report, wups
 from tests.helpers import needs_data
 from worlds.storage import data_folder
 

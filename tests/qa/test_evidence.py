@@ -9,10 +9,15 @@ from qa import MultiworldError, ask, correct, perceive, query, search
 from tests.helpers import EXAMPLE, mwqa, probabilities, scene, segment
 
 CLAIMS = [
-    "class(s0, chair)", "\\+ class(s1, _)", "count(_X, class(_X, chair), 2)", "class(_A, desk), color(_A, red)",
-    "class(s0, _C), class(s2, _C)", "findall(_X, class(_X, desk), [_])", "seen(s1_2)",
+    "class(s0, chair)",
+    "\\+ class(s1, _)",
+    "count(_X, class(_X, chair), 2)",
+    "class(_A, desk), color(_A, red)",
+    "class(s0, _C), class(s2, _C)",
+    "findall(_X, class(_X, desk), [_])",
+    "seen(s1_2)",
     "(room(office) ; color(s2, blue))",
-]  # fmt: skip
+]
 GOAL = "(class(X, V) ; color(X, V))"
 
 

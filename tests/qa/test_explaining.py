@@ -6,13 +6,13 @@ import pytest
 from PIL import Image, ImageColor
 
 from qa import MultiworldError, ask, perceive
+from qa.experiments.generation import rooms as generated
+from qa.experiments.generation.questions import families, generate
+from qa.experiments.generation.webs import generate as generate_for_web
 from qa.explaining import reasons
 from qa.explaining.explanation import explanation
 from qa.explaining.pictures import object_labels
-from qa.generation.questions import families, generate
-from qa.generation.webs import generate as generate_for_web
 from tests.helpers import EXAMPLE, MEADOW, mwqa, scene, segment
-from worlds import generated
 from worlds.drawing.canvas import ACCENT
 
 

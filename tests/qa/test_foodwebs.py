@@ -10,15 +10,23 @@ from PIL import Image
 from qa import FoodWeb, MultiworldError, ask, perceive, query
 from qa.answering.setting import Setting
 from qa.domains import FOODWEBS
-from qa.generation.webs import renamed
+from qa.experiments.generation.webs import renamed
 from qa.logic import engine
 from tests.helpers import EXAMPLE, MEADOW, mwqa, probabilities
 from worlds.drawing.canvas import Canvas
 from worlds.drawing.webs import draw_web
 from worlds.foodweb import Link
 
-POND = [("reed", "sun"), ("snail", "reed"), ("tadpole", "reed"), ("perch", "snail"), ("duck", "snail"),
-        ("duck", "reed"), ("heron", "perch"), ("bacteria", "heron")]  # fmt: skip
+POND = [
+    ("reed", "sun"),
+    ("snail", "reed"),
+    ("tadpole", "reed"),
+    ("perch", "snail"),
+    ("duck", "snail"),
+    ("duck", "reed"),
+    ("heron", "perch"),
+    ("bacteria", "heron"),
+]
 ROLES = {
     "organism": "reed snail tadpole perch duck heron bacteria",
     "animal": "snail tadpole perch duck heron",
@@ -49,9 +57,16 @@ def test_the_fourteen_roles(role):
 def test_changes_run_along_chains():
     effects = probabilities(query([*POND, ("fox", "hare")], "effect(decrease(perch), X, D)"), "X", "D")
     assert dict(list(effects)) == {
-        "heron": "decrease", "bacteria": "decrease", "snail": "increase", "duck": "increase", "reed": "decrease",
-        "tadpole": "decrease", "sun": "unchanged", "fox": "unchanged", "hare": "unchanged",
-    }  # fmt: skip
+        "heron": "decrease",
+        "bacteria": "decrease",
+        "snail": "increase",
+        "duck": "increase",
+        "reed": "decrease",
+        "tadpole": "decrease",
+        "sun": "unchanged",
+        "fox": "unchanged",
+        "hare": "unchanged",
+    }
 
 
 @given(webs)
@@ -276,9 +291,14 @@ def test_lists_as_people_save_them(tmp_path, text):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("", "says nothing"), ("fox,hare,often", "line 1: “often” is not a probability"), ("fox,hare\nowl", "line 2"),
-     ("fox,hare,0.5\nfox,hare,0.6", "another probability"), ("predator,victim\nfox,hare", "header")],
-)  # fmt: skip
+    [
+        ("", "says nothing"),
+        ("fox,hare,often", "line 1: “often” is not a probability"),
+        ("fox,hare\nowl", "line 2"),
+        ("fox,hare,0.5\nfox,hare,0.6", "another probability"),
+        ("predator,victim\nfox,hare", "header"),
+    ],
+)
 def test_a_bad_list_names_its_fault(tmp_path, text, cause):
     (tmp_path / "web.csv").write_text(text)
     with pytest.raises(MultiworldError, match=cause):

@@ -99,10 +99,14 @@ def holds(condition, x, world):
 
 def brute_force(room, condition):
     choices = [
-        [((name, color, s.box), p * q) for name, p in (s.classes | {None: 1 - sum(s.classes.values())}).items()
-         for color, q in s.colors.items() if p > 1e-9]
+        [
+            ((name, color, s.box), p * q)
+            for name, p in (s.classes | {None: 1 - sum(s.classes.values())}).items()
+            for color, q in s.colors.items()
+            if p > 1e-9
+        ]
         for s in room.segments
-    ]  # fmt: skip
+    ]
     members, counts = Counter(), Counter()
     for picked in product(*choices):
         world = {s.id: state for s, (state, _) in zip(room.segments, picked, strict=True)}

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qa import query
-from qa.generation import questions
-from qa.generation.families import Asker
+from qa.experiments.generation import questions
+from qa.experiments.generation.families import Asker
 from qa.language.goals import Dialect, question_goal
 from qa.language.parser import parse
 from qa.language.patterns import expansions, sample

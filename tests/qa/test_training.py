@@ -10,15 +10,15 @@ from qa import ask
 from qa.answering import scorer
 from qa.answering.inference import subsets
 from qa.answering.model import Model, open_model
-from qa.datasets.daquar import Pair
-from qa.generation.oracle import Oracle
+from qa.experiments.datasets.daquar import Pair
+from qa.experiments.generation.oracle import Oracle
+from qa.experiments.generation.rooms import generated_room
+from qa.experiments.recipes.rooms import room_lessons
 from qa.training import custom
 from qa.training.grounding import Search
 from qa.training.pairs import read_pairs
-from qa.training.recipe import room_lessons
 from qa.training.trainer import Schedule, fitted, grounded
 from worlds.errors import InputError
-from worlds.generated import generated_room
 
 
 def test_the_parser_learns_from_answers_alone():

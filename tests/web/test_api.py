@@ -40,9 +40,16 @@ def test_the_vocabulary_works_in_the_sandbox(client, path, goal, chance):
 
 @pytest.mark.parametrize(
     "goal",
-    ["shell('touch {0}')", "open('{0}', write, _)", "atom_to_term('tell(\"{0}\")', G, _), G", "consult('{0}')", "halt",
-     "count(_, tell('{0}'), _)", "bridge:reply(goal_module(core, f-\":- tell('{0}').\", 1), _)"],
-)  # fmt: skip
+    [
+        "shell('touch {0}')",
+        "open('{0}', write, _)",
+        "atom_to_term('tell(\"{0}\")', G, _), G",
+        "consult('{0}')",
+        "halt",
+        "count(_, tell('{0}'), _)",
+        "bridge:reply(goal_module(core, f-\":- tell('{0}').\", 1), _)",
+    ],
+)
 def test_goals_reach_neither_shell_nor_files(client, tmp_path, goal):
     room, goal = upload(client, EXAMPLE), goal.format(tmp_path / "made")
     for path, body in (

@@ -8,15 +8,15 @@ from PIL import Image
 from pillow_heif import register_heif_opener
 
 from qa import ask, query
-from qa.evaluation.perception import perception_scores
+from qa.experiments.tables.perception import perception_scores
 from tests.helpers import needs_data
+from worlds.colors import COLORS
 from worlds.errors import SetupError
-from worlds.perception import backbone, networks, segmenter
-from worlds.perception.colors import color_features, color_posteriors
-from worlds.perception.geometry import Camera, cell_centres, level_points
-from worlds.perception.regions import Regions, agglomerate, cut_along
-from worlds.scene import COLORS
-from worlds.sources import perceive
+from worlds.readers.perception import backbone, networks, segmenter
+from worlds.readers.perception.colors import color_features, color_posteriors
+from worlds.readers.perception.geometry import Camera, cell_centres, level_points
+from worlds.readers.perception.regions import Regions, agglomerate, cut_along
+from worlds.readers.sources import perceive
 from worlds.training import nyu
 
 
@@ -49,8 +49,15 @@ def test_a_region_knows_what_it_stands_on():
 
 
 def test_plain_colours_get_their_names():
-    swatches = {"red": (190, 25, 30), "green": (40, 140, 50), "blue": (30, 70, 180), "yellow": (235, 215, 40),
-                "black": (12, 12, 12), "white": (245, 245, 245), "brown": (105, 65, 35)}  # fmt: skip
+    swatches = {
+        "red": (190, 25, 30),
+        "green": (40, 140, 50),
+        "blue": (30, 70, 180),
+        "yellow": (235, 215, 40),
+        "black": (12, 12, 12),
+        "white": (245, 245, 245),
+        "brown": (105, 65, 35),
+    }
     cells = np.tile(np.arange(len(swatches)).repeat(4), (8, 1))
     photo = Image.fromarray(np.array(list(swatches.values()), np.uint8)[cells])
     posteriors = color_posteriors(color_features(photo, Regions(cells, np.ones((*cells.shape, 3)))))

@@ -6,10 +6,11 @@ import pytest
 from PIL import Image
 
 from tests.helpers import scene, segment
-from worlds import cache, photos
+from worlds import photos
 from worlds.errors import InputError
+from worlds.readers import cache
+from worlds.readers.sources import perceive
 from worlds.scene import Scene
-from worlds.sources import perceive
 
 PIXELS = np.random.default_rng(0).integers(256, size=(32, 48, 3), dtype=np.uint8)
 

@@ -5,8 +5,8 @@ import pytest
 
 from tests.helpers import EXAMPLE, scene, segment
 from worlds.errors import InputError
+from worlds.readers.sources import perceive
 from worlds.scene import Scene, run_lengths
-from worlds.sources import perceive
 
 
 def test_a_scene_survives_saving(tmp_path):

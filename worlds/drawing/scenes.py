@@ -1,15 +1,21 @@
 """A scene, with some segments outlined and labelled."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image, ImageColor
 from scipy import ndimage
 from skimage.measure import approximate_polygon, find_contours
 
+from worlds.colors import COLORS
 from worlds.drawing.canvas import FAINT, PAPER, Canvas, color_of
-from worlds.scene import COLORS, Scene, Segment
+
+if TYPE_CHECKING:
+    from worlds.scene import Scene, Segment
 
 SIDE = 720
 

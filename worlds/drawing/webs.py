@@ -1,6 +1,9 @@
 """A food web as a graph, with some chain marked."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
@@ -8,7 +11,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from worlds.drawing.canvas import ACCENT, FAINT, INK, Canvas
-from worlds.foodweb import FoodWeb
+
+if TYPE_CHECKING:
+    from worlds.foodweb import FoodWeb
 
 SIDE = 720
 FAINTEST = 0.05
@@ -52,9 +57,12 @@ def _in_rows(web: FoodWeb) -> np.ndarray:
 
 
 def draw_web(
-    web: FoodWeb, chain: Collection[Pair] = (), marks: Mapping[str, str] | None = None,
-    links: Mapping[Pair, float] | None = None, side: int = SIDE,
-) -> Image.Image:  # fmt: skip
+    web: FoodWeb,
+    chain: Collection[Pair] = (),
+    marks: Mapping[str, str] | None = None,
+    links: Mapping[Pair, float] | None = None,
+    side: int = SIDE,
+) -> Image.Image:
     """`marks` gives new labels to some organisms. `links` are drawn in place of the web's own."""
     marks, links = marks or {}, web.links if links is None else links
     scale = max(1, (len(web.names) / 25) ** 0.5)

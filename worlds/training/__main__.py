@@ -2,7 +2,7 @@
 
 from tqdm import tqdm
 
-from worlds.perception import WEIGHTS
+from worlds.readers.perception import WEIGHTS
 from worlds.training import nyu
 from worlds.training.dense import export_backbone, export_dense_head, train_dense_head
 from worlds.training.familiar import save_prototypes

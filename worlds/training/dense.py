@@ -11,8 +11,8 @@ from torch import Tensor
 from torch.nn import functional
 from tqdm import tqdm
 
-from worlds.perception import backbone
-from worlds.perception.networks import head_inputs
+from worlds.readers.perception import backbone
+from worlds.readers.perception.networks import head_inputs
 from worlds.training.classes import class_numbers, learned_classes
 from worlds.training.labelled import labelled_objects
 from worlds.training.networks import WIDTH, Backbone, DenseHead, fast_precision
@@ -32,8 +32,16 @@ def _example(view: View) -> list[np.ndarray]:
     edges = find_boundaries(objects + 1)
     log_depth = np.log(view.on_grid(view.frame.depth()).clip(0.3))
     inputs = head_inputs(view.photo())
-    return [inputs["pixels"][0].astype(np.float16), inputs["places"][0], edges, objects >= 0, log_depth,
-            view.down().astype(np.float32), np.array(view.number < 2), classes]  # fmt: skip
+    return [
+        inputs["pixels"][0].astype(np.float16),
+        inputs["places"][0],
+        edges,
+        objects >= 0,
+        log_depth,
+        view.down().astype(np.float32),
+        np.array(view.number < 2),
+        classes,
+    ]
 
 
 def _loss(head: DenseHead, tokens: Tensor, batch: list[Tensor]) -> Tensor:
@@ -75,16 +83,30 @@ def export_dense_head(head: DenseHead, path: Path) -> None:
     inputs = (torch.zeros(1, 769, 2 * WIDTH), torch.zeros(1, 3, 240, 320), torch.zeros(1, 2, 24, 32))
     sizes = {"tokens": {1: "tokens"}, "pixels": {2: "height", 3: "width"}, "places": {2: "rows", 3: "columns"}}
     outputs = ["edges", "log_depth", "down"]
-    torch.onnx.export(head, inputs, path, input_names=list(sizes), output_names=[*outputs, "classes"],
-                      dynamic_axes=sizes, dynamo=False)  # fmt: skip
+    torch.onnx.export(
+        head,
+        inputs,
+        path,
+        input_names=list(sizes),
+        output_names=[*outputs, "classes"],
+        dynamic_axes=sizes,
+        dynamo=False,
+    )
     onnx.save(onnx.utils.Extractor(onnx.load(path)).extract_model(list(sizes), outputs), path)
 
 
 def export_backbone(path: Path) -> None:
     """The backbone's graph alone: each weight is a reference to a tensor of the hub's file."""
-    torch.onnx.export(Backbone().eval(), (torch.zeros(1, 3, 336, 448),), path, input_names=["pixels"],
-                      output_names=["tokens"], dynamic_axes={"pixels": {2: "height", 3: "width"}},
-                      do_constant_folding=False, dynamo=False)  # fmt: skip
+    torch.onnx.export(
+        Backbone().eval(),
+        (torch.zeros(1, 3, 336, 448),),
+        path,
+        input_names=["pixels"],
+        output_names=["tokens"],
+        dynamic_axes={"pixels": {2: "height", 3: "width"}},
+        do_constant_folding=False,
+        dynamo=False,
+    )
     model = onnx.load(path)
     with safe_open(backbone.weights_file(), "numpy") as hub:
         names = {hub.get_tensor(name).tobytes(): name for name in hub.keys()}  # noqa: SIM118

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.cluster import MiniBatchKMeans
 
-from worlds.perception.familiarity import unit
+from worlds.readers.perception.familiarity import unit
 from worlds.training.networks import WIDTH
 from worlds.training.views import View
 from worlds.weights import save_weights

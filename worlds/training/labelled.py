@@ -9,8 +9,8 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 from skimage import draw, measure
 
-from worlds.perception.geometry import level_points
-from worlds.perception.regions import Regions
+from worlds.readers.perception.geometry import level_points
+from worlds.readers.perception.regions import Regions
 from worlds.storage import cache_folder, replacing
 from worlds.training import nyu
 

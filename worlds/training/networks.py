@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from worlds.perception import backbone
+from worlds.readers.perception import backbone
 
 WIDTH = 768
 MIDDLE_LAYER = 7
@@ -39,10 +39,14 @@ class DenseHead(nn.Module):
         self.whole = nn.Linear(2 * WIDTH, width)
         self.place = nn.Conv2d(2, width, 1)
         self.blocks = nn.ModuleList(
-            nn.Sequential(nn.GELU(), nn.Conv2d(width, width // 2, 3, padding=spread, dilation=spread), nn.GELU(),
-                          nn.Conv2d(width // 2, width, 1))
+            nn.Sequential(
+                nn.GELU(),
+                nn.Conv2d(width, width // 2, 3, padding=spread, dilation=spread),
+                nn.GELU(),
+                nn.Conv2d(width // 2, width, 1),
+            )
             for spread in (1, 2, 1)
-        )  # fmt: skip
+        )
         self.classes = nn.Conv2d(width, classes, 1)  # an auxiliary task: it sharpens edges between classes
         self.depth = nn.Conv2d(width, 1, 1)
         self.down = nn.Linear(width, 3)
@@ -53,10 +57,12 @@ class DenseHead(nn.Module):
         )
         self.stem = nn.Sequential(nn.Conv2d(3, fine, 4, stride=2, padding=1), nn.ReLU())
         self.refine = nn.Sequential(
-            nn.Conv2d(2 * fine, 2 * fine, 3, padding=1), nn.ReLU(),
-            nn.Conv2d(2 * fine, fine, 3, padding=1), nn.ReLU(),
+            nn.Conv2d(2 * fine, 2 * fine, 3, padding=1),
+            nn.ReLU(),
+            nn.Conv2d(2 * fine, fine, 3, padding=1),
+            nn.ReLU(),
             nn.Conv2d(fine, 2, 3, padding=1),
-        )  # fmt: skip
+        )
 
     def forward(self, tokens: Tensor, pixels: Tensor, places: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """`pixels` is twice as fine as the output; `places` holds each patch's (x, y) in the photo."""

@@ -11,19 +11,33 @@ import numpy as np
 from PIL import Image
 
 from worlds.errors import SetupError
-from worlds.perception.geometry import Camera
+from worlds.readers.perception.geometry import Camera
 from worlds.storage import data_folder
 
 COARSE_CLASSES = 37  # ids 38 to 40 of the 40 classes are "other"
 
 SPELLING = {
-    "refridgerator": "refrigerator", "scissor": "scissors", "deoderant": "deodorant", "ladel": "ladle",
-    "cannister": "canister", "collander": "colander", "trolly": "trolley", "mezuza": "mezuzah",
-    "excercise_equipment": "exercise_equipment", "excercise_machine": "exercise_machine",
-    "excercise_ball": "exercise_ball", "door_way": "doorway", "manilla_envelope": "manila_envelope",
-    "kichen_towel": "kitchen_towel", "hoola_hoop": "hula_hoop", "show_piece": "showpiece",
-    "power_surge": "surge_protector", "desser": "dresser", "mellon": "melon", "watermellon": "watermelon",
-}  # fmt: skip
+    "refridgerator": "refrigerator",
+    "scissor": "scissors",
+    "deoderant": "deodorant",
+    "ladel": "ladle",
+    "cannister": "canister",
+    "collander": "colander",
+    "trolly": "trolley",
+    "mezuza": "mezuzah",
+    "excercise_equipment": "exercise_equipment",
+    "excercise_machine": "exercise_machine",
+    "excercise_ball": "exercise_ball",
+    "door_way": "doorway",
+    "manilla_envelope": "manila_envelope",
+    "kichen_towel": "kitchen_towel",
+    "hoola_hoop": "hula_hoop",
+    "show_piece": "showpiece",
+    "power_surge": "surge_protector",
+    "desser": "dresser",
+    "mellon": "melon",
+    "watermellon": "watermelon",
+}
 
 
 def spelt(name: str) -> str:
@@ -84,11 +98,16 @@ def _table(name: str) -> list[dict[str, str]]:
 
 def frames(split: str) -> list[Frame]:
     return [
-        Frame(row["image"], split, row["scene"], spelt(row["room"]).replace("excercise", "exercise"),
-              tuple(map(float, row["rotation"].split())))
+        Frame(
+            row["image"],
+            split,
+            row["scene"],
+            spelt(row["room"]).replace("excercise", "exercise"),
+            tuple(map(float, row["rotation"].split())),
+        )
         for row in _table("frames.tsv")
         if row["split"] == split
-    ]  # fmt: skip
+    ]
 
 
 @cache

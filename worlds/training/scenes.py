@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from worlds.cache import fingerprint
-from worlds.perception.colors import color_features, color_posteriors
-from worlds.perception.networks import dense_outputs
-from worlds.perception.segmenter import Segmenter
-from worlds.scene import COLORS, Scene, Segment
+from worlds.colors import COLORS
+from worlds.readers.cache import fingerprint
+from worlds.readers.perception.colors import color_features, color_posteriors
+from worlds.readers.perception.networks import dense_outputs
+from worlds.readers.perception.segmenter import Segmenter
+from worlds.scene import Scene, Segment
 from worlds.storage import cache_folder
 from worlds.training import nyu
 from worlds.training.classes import class_of

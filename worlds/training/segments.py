@@ -13,11 +13,18 @@ from torch import Tensor
 from torch.nn import functional
 from tqdm import tqdm
 
-from worlds.perception.grouping import Pairs, candidate_pairs, grouped, same_object_logits
-from worlds.perception.naming import MOST_OBJECTS, Appearance, appearance, hidden_layer, naming_logits, room_features
-from worlds.perception.networks import Dense, dense_outputs
-from worlds.perception.regions import Regions
-from worlds.perception.segmenter import Segmenter, pieces_of
+from worlds.readers.perception.grouping import Pairs, candidate_pairs, grouped, same_object_logits
+from worlds.readers.perception.naming import (
+    MOST_OBJECTS,
+    Appearance,
+    appearance,
+    hidden_layer,
+    naming_logits,
+    room_features,
+)
+from worlds.readers.perception.networks import Dense, dense_outputs
+from worlds.readers.perception.regions import Regions
+from worlds.readers.perception.segmenter import Segmenter, pieces_of
 from worlds.training.classes import PARTS, class_numbers, learned_classes
 from worlds.training.labelled import SURFACES, labelled_objects
 from worlds.training.networks import WIDTH, fast_precision
@@ -74,9 +81,14 @@ def _train_grouping(cut: list[tuple[View, Regions, Pairs]]) -> dict[str, np.ndar
         return functional.binary_cross_entropy_with_logits(logits, same, importance, reduction="sum") / 5000
 
     shapes = {
-        "pair.looks": (WIDTH, 48), "pair.geometry": (cut[0][2].geometry.shape[1], 96), "pair.sum": (48, 96),
-        "pair.difference": (48, 96), "pair.bias": (96,), "pair.hidden": (96, 32), "pair.output": (32,),
-    }  # fmt: skip
+        "pair.looks": (WIDTH, 48),
+        "pair.geometry": (cut[0][2].geometry.shape[1], 96),
+        "pair.sum": (48, 96),
+        "pair.difference": (48, 96),
+        "pair.bias": (96,),
+        "pair.hidden": (96, 32),
+        "pair.output": (32,),
+    }
     order = [examples[index] for _ in range(PAIR_EPOCHS) for index in torch.randperm(len(examples))]
     return _fit(shapes, order, loss, "Grouping", decay=0.05)
 
@@ -116,9 +128,15 @@ def _named(view: View, number: int, found: Regions, dense: Dense) -> Iterator[Na
         count[(unlabelled > 0.5) | (regions is exact)] = UNCOUNTED
         seen = appearance(regions, dense)
         importance = (1 - 0.7 * unlabelled) * regions.sizes**0.3 / 4
-        yield Named(seen.looks.astype(np.float16), seen.geometry, np.full(len(regions), number),
-                    classes.astype(np.float16), count, importance.astype(np.float32),
-                    np.full(len(regions), regions is found and view.number == 0))  # fmt: skip
+        yield Named(
+            seen.looks.astype(np.float16),
+            seen.geometry,
+            np.full(len(regions), number),
+            classes.astype(np.float16),
+            count,
+            importance.astype(np.float32),
+            np.full(len(regions), regions is found and view.number == 0),
+        )
 
 
 def _train_naming(named: Named, rows: np.ndarray) -> dict[str, np.ndarray]:
@@ -136,10 +154,15 @@ def _train_naming(named: Named, rows: np.ndarray) -> dict[str, np.ndarray]:
     width, measures, classes = 1280, named.geometry.shape[1], named.classes.shape[1]
     shapes = {
         "name.looks": (WIDTH, width),
-        "name.geometry": (measures, width), "name.bias": (width,), "name.output": (width, classes),
-        "name.prior": (classes,), "count.hidden": (width, 48), "count.geometry": (measures, 48),
-        "count.output": (48, MOST_OBJECTS + 1), "count.prior": (MOST_OBJECTS + 1,),
-    }  # fmt: skip
+        "name.geometry": (measures, width),
+        "name.bias": (width,),
+        "name.output": (width, classes),
+        "name.prior": (classes,),
+        "count.hidden": (width, 48),
+        "count.geometry": (measures, 48),
+        "count.output": (48, MOST_OBJECTS + 1),
+        "count.prior": (MOST_OBJECTS + 1,),
+    }
     batches = [
         batch
         for _ in range(NAMING_EPOCHS)

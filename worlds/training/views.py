@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from PIL import Image, ImageEnhance
 
-from worlds.perception import backbone
-from worlds.perception.geometry import Camera
+from worlds.readers.perception import backbone
+from worlds.readers.perception.geometry import Camera
 from worlds.storage import cache_folder, replacing
 from worlds.training import nyu
 from worlds.training.networks import Backbone, fast_precision

@@ -3,7 +3,7 @@
 import numpy as np
 from joblib import Parallel, delayed
 
-from worlds.diagrams import WEIGHTS
+from worlds.readers.diagrams import WEIGHTS
 from worlds.training.diagrams.links import detections, right_readings, train_links
 from worlds.training.diagrams.network import targets, train_marker
 from worlds.training.diagrams.rendering import LINK_SEEDS, MARKER_SEEDS, rendered

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from zlib import crc32
 
-from worlds.diagrams.annotations import Annotation
 from worlds.errors import SetupError
+from worlds.readers.diagrams.annotations import Annotation
 from worlds.storage import data_folder
 
 

@@ -5,23 +5,23 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from worlds.diagrams.arrows import find_marks
-from worlds.diagrams.labels import Label
-from worlds.diagrams.reading import Readings, reading_scores, readings_of
+from worlds.readers.diagrams.arrows import find_marks
+from worlds.readers.diagrams.labels import Label
+from worlds.readers.diagrams.reading import ArrowMeanings, reading_scores, readings_of
 from worlds.training.diagrams.rendering import Rendering
 
 HIDDEN, STEPS = 32, 1200
 SAME_HEAD = 9  # pixels
 
 
-def detections(rendering: Rendering, seed: int) -> tuple[list[Label], list[Readings]]:
+def detections(rendering: Rendering, seed: int) -> tuple[list[Label], list[ArrowMeanings]]:
     """With the true labels in place of OCR, their boxes about as loose as its own."""
     random = np.random.default_rng(seed)
     labels = [Label(label.name, label.box + random.uniform(-1, 4, 4) * (-1, -1, 1, 1)) for label in rendering.labels]
     return labels, readings_of(find_marks(rendering.image), labels)
 
 
-def right_readings(rendering: Rendering, labels: Sequence[Label], readings: Readings) -> list[bool]:
+def right_readings(rendering: Rendering, labels: Sequence[Label], readings: ArrowMeanings) -> list[bool]:
     drawn = {
         (s.eater, s.eaten) for s in rendering.strokes if np.hypot(*(s.points[-1] - readings.head.place)) < SAME_HEAD
     }

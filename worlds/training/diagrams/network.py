@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import trange
 
-from worlds.diagrams.arrows import CELL, ORIENTATIONS
+from worlds.readers.diagrams.arrows import CELL, ORIENTATIONS
 from worlds.training.diagrams.rendering import Rendering
 from worlds.training.networks import fast_precision
 
@@ -101,6 +101,10 @@ def train_marker(examples: Sequence[tuple[np.ndarray, np.ndarray]], steps: int, 
         rates.step()
         progress.set_postfix(loss=loss.item(), refresh=False)
     torch.onnx.export(
-        network.eval(), (torch.zeros(1, 3, CROP, CROP),), path, input_names=["pixels"], dynamo=False,
+        network.eval(),
+        (torch.zeros(1, 3, CROP, CROP),),
+        path,
+        input_names=["pixels"],
+        dynamo=False,
         dynamic_axes={"pixels": {2: "rows", 3: "columns"}},
-    )  # fmt: skip
+    )

@@ -12,17 +12,28 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 from scipy.spatial.distance import cdist
 
-from worlds.diagrams.arrows import SIDE
-from worlds.diagrams.labels import Label, gaps
 from worlds.foodweb import organism_name
+from worlds.readers.diagrams.arrows import SIDE
+from worlds.readers.diagrams.labels import Label, gaps
 from worlds.training.diagrams import ai2d, artwork
 from worlds.training.diagrams.artwork import Colour, colour
 
 FINE = 2  # drawn this much larger, for smooth edges
 MARKER_SEEDS, LINK_SEEDS, WEB_SEEDS = range(3000), range(3000, 4000), range(4000, 4200)  # each stage learns on new ones
 CAPTIONS = ("0.75", "10%", "1", "24", "(3)", "eats", "eaten by", "energy")
-FONTS = ("DejaVuSans", "DejaVuSans-Bold", "DejaVuSans-Oblique", "DejaVuSerif", "DejaVuSerif-Bold", "DejaVuSansMono",
-         "STIXGeneral", "STIXGeneralBol", "cmss10", "cmss10", "cmr10")  # fmt: skip
+FONTS = (
+    "DejaVuSans",
+    "DejaVuSans-Bold",
+    "DejaVuSans-Oblique",
+    "DejaVuSerif",
+    "DejaVuSerif-Bold",
+    "DejaVuSansMono",
+    "STIXGeneral",
+    "STIXGeneralBol",
+    "cmss10",
+    "cmss10",
+    "cmr10",
+)
 
 
 @dataclass(frozen=True)
@@ -204,10 +215,11 @@ class _Canvas:
             taken = () if self.converging else (path[at] for path in paths.values() for at in (0, -1))
             ends = np.array([(-99, -99), *taken])
             blocked = [
-                (gaps(route, others) < width + 6).sum() + 8 * (cdist(route[[0, -1]], ends).min() < 1.6 * breadth)
+                (gaps(route, others) < width + 6).sum()
+                + 8 * (cdist(route[[0, -1]], ends).min() < 1.6 * breadth)
                 + 20 * ((route < 0) | (route > self.size)).any()
                 for route in roomy
-            ]  # fmt: skip
+            ]
             route, ink = roomy[np.argmin(blocked)], random.choice(inks)
             paths[link] = self._arrow(route, ink, width, length, breadth, head, dashed, taper)
             if hollow:

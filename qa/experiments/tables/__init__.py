@@ -1,0 +1,1 @@
+"""Measurements on DAQUAR, NYU-Depth and generated questions."""

@@ -1,0 +1,26 @@
+"""Systems that never see the photo."""
+
+import re
+from collections import Counter
+
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+from qa.experiments.datasets import daquar
+from qa.experiments.tables.runs import Prediction
+
+
+def most_popular(edition: str) -> list[Prediction]:
+    ((answer, _),) = Counter(pair.written_answer for pair in daquar.pairs(edition, "train")).most_common(1)
+    return [Prediction(pair, answer) for pair in daquar.pairs(edition, "test")]
+
+
+def question_only(edition: str) -> list[Prediction]:
+    training, test = daquar.pairs(edition, "train"), daquar.pairs(edition, "test")
+    uses = Counter(pair.written_answer for pair in training)
+    training = [pair for pair in training if uses[pair.written_answer] >= 3]
+    words = TfidfVectorizer(ngram_range=(1, 2), min_df=2, preprocessor=lambda question: re.sub(r"\d+", "", question))
+    model = make_pipeline(words, LogisticRegression(C=3, max_iter=300))
+    model.fit([pair.question for pair in training], [pair.written_answer for pair in training])
+    return list(map(Prediction, test, model.predict([pair.question for pair in test]).tolist()))

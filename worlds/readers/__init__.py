@@ -1,0 +1,1 @@
+"""Photos, diagrams, detections and lists, read as situations."""
