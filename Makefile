@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 IMAGE ?= examples/living_room.json
 BIN := .venv/bin
 

@@ -74,7 +74,7 @@ def _on_cluster(work: Callable[[Any], Any], items: Iterable[Any], scheduler: str
 
     try:
         client = Client(scheduler, timeout=CONNECTION_TIMEOUT, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise SetupError(f"Cannot reach a Dask scheduler at {scheduler}.") from None
     with client:
         waiting: deque[Any] = deque()

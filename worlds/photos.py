@@ -132,7 +132,7 @@ def read_array(path: StrPath) -> np.ndarray:
         return np.asarray(decode(content, str(path), shrink=False)[0])
     try:
         return np.lib.format.read_array(io.BytesIO(content))
-    except (ValueError, EOFError):
+    except ValueError, EOFError:
         raise InputError(f"{path} is not a NumPy array file.") from None
 
 

@@ -61,16 +61,16 @@ class Worlds:
                 if twin:
                     yield twin.variable, slice(None), fact
 
-    def resampled(self, count: int, random: np.random.Generator) -> "Worlds":
+    def resampled(self, count: int, random: np.random.Generator) -> Worlds:
         """Each world gets its share of `count` equal ones, to within one."""
         points = (np.arange(count) + random.random()) / count
         drawn = self.weights.cumsum().searchsorted(points).clip(max=len(self) - 1)
         return replace(self, choices=self.choices[:, random.permutation(drawn)], weights=np.full(count, 1 / count))
 
-    def at_most(self, count: int, seed: int) -> "Worlds":
+    def at_most(self, count: int, seed: int) -> Worlds:
         return self if len(self) <= count else self.resampled(count, np.random.default_rng(seed))
 
-    def likeliest(self) -> "Worlds":
+    def likeliest(self) -> Worlds:
         return replace(self, choices=self.choices[:, [self.weights.argmax()]], weights=np.ones(1))
 
 

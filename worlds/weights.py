@@ -39,7 +39,7 @@ def _opened(path: StrPath) -> Iterator[Any]:
             yield file
     except FileNotFoundError:
         raise InputError(f"Cannot read {path}: No such file or directory.") from None
-    except (OSError, SafetensorError, KeyError, TypeError, ValueError):
+    except OSError, SafetensorError, KeyError, TypeError, ValueError:
         raise InputError(f"{path} is not a multiworld-qa model file.") from None
 
 

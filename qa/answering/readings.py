@@ -54,7 +54,7 @@ class Node:
 
     segments: np.ndarray
     support: np.ndarray  # the same, with no worlds favoured
-    anchors: tuple[tuple[str, "Node"], ...]
+    anchors: tuple[tuple[str, Node], ...]
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ class Entry:
     parts: dict[tuple[str, str], str]
 
     @classmethod
-    def of(cls, scene: Scene) -> "Entry":
+    def of(cls, scene: Scene) -> Entry:
         content = zlib.compress(json.dumps(scene.to_dict()).encode())
         return cls(content, len(variables(scene)), json.dumps([scene.recall, silences(scene)]), scene_parts(scene))
 

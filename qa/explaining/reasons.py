@@ -29,9 +29,9 @@ class Step:
     text: str
     goal: Any
     probability: float | None  # of a fact
-    steps: tuple["Step", ...]
+    steps: tuple[Step, ...]
 
-    def walk(self, depth: int = 0) -> Iterator[tuple[int, "Step"]]:
+    def walk(self, depth: int = 0) -> Iterator[tuple[int, Step]]:
         yield depth, self
         for step in self.steps:
             yield from step.walk(depth + 1)

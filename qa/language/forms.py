@@ -52,7 +52,7 @@ class Relation:
 @dataclass(frozen=True, slots=True)
 class Join:
     relation: Relation
-    anchors: tuple["Things", ...]
+    anchors: tuple[Things, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,14 +61,14 @@ class Extreme:
 
     direction: str
     measure: str
-    among: tuple["Condition", ...] = ()
-    anchors: tuple["Things", ...] = ()
+    among: tuple[Condition, ...] = ()
+    anchors: tuple[Things, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    direction: "str | Not"
-    things: "Things"
+    direction: str | Not
+    things: Things
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +123,7 @@ class Things:
     article: Literal["the", "a", ""] = ""
     quantity: Quantity | Every | None = None
 
-    def having(self, *conditions: Condition) -> "Things":
+    def having(self, *conditions: Condition) -> Things:
         return Things(self.conditions + conditions, self.article, self.quantity)
 
 

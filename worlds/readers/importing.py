@@ -44,7 +44,7 @@ class _Setting:
     intrinsics: Intrinsics | None
 
     @classmethod
-    def read(cls, image: Photo | None, depth: photos.Depth | None, intrinsics: Intrinsics | None) -> "_Setting":
+    def read(cls, image: Photo | None, depth: photos.Depth | None, intrinsics: Intrinsics | None) -> _Setting:
         photo, size, name = None, None, "image"
         if isinstance(image, Image.Image | np.ndarray):
             size = (photo := photos.from_memory(image)).size
@@ -93,7 +93,7 @@ def _named(classes: Classes) -> dict[int, str]:
     try:
         pairs = classes.items() if isinstance(classes, Mapping) else enumerate(classes)
         names = {int(number): str(name).strip() for number, name in pairs if name is not None}
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         names = {}
     if isinstance(classes, str) or not names:
         raise InputError("The classes must be a list of names, or a mapping from whole numbers to names.")

@@ -195,6 +195,6 @@ def read_intrinsics(intrinsics: Intrinsics) -> tuple[float, float, float, float]
         fx, fy, cx, cy = (numbers.flat[[0, 4, 2, 5]] if numbers.shape == (3, 3) else numbers).tolist()
         if np.isfinite([fx, fy, cx, cy]).all() and min(fx, fy) > 0:
             return fx, fy, cx, cy
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         pass
     raise InputError("Intrinsics must be fx, fy, cx, cy in pixels, with positive focal lengths, or the 3×3 matrix.")

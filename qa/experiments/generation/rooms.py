@@ -64,7 +64,7 @@ class _Placed:
     low: tuple[float, ...]
     high: tuple[float, ...]
 
-    def meets(self, other: "_Placed") -> bool:
+    def meets(self, other: _Placed) -> bool:
         return all(
             a < d + 0.02 and c < b + 0.02 for a, b, c, d in zip(self.low, self.high, other.low, other.high, strict=True)
         )

@@ -88,7 +88,7 @@ def _annotated() -> str:
     webs = {name: annotation.food_web(name) for name, annotation in ai2d.annotations("test").items()}
     questions = [question for question in ai2d.questions("ai2d") if question.diagram in webs]
     answers = [_asked(question, webs[question.diagram]) for question in questions]
-    credits = list(map(_credit, questions, answers))
+    credits = list(map(_credit, questions, answers, strict=False))
     disguised = [_disguised(question, webs[question.diagram]) for question in questions]
     answered = [answer.status == "answered" for answer in answers]
     rows = {

@@ -67,7 +67,7 @@ class Regions:
         shares.data **= 2  # a coarse cell that straddles an edge says little about either side
         return shares @ values.reshape(shape[1], -1) / shares.sum(1)[:, None]
 
-    def joined(self, groups: np.ndarray) -> "Regions":
+    def joined(self, groups: np.ndarray) -> Regions:
         """Regions renumbered by `groups`; a negative group is left out."""
         return Regions(np.append(groups, -1)[self.cells], self.points)
 
