@@ -3,45 +3,34 @@
 import re
 from functools import lru_cache
 
-_IRREGULAR = {"person": "people", "mouse": "mice", "knife": "knives", "child": "children", "man": "men"}
-_SINGULARS = {many: one for one, many in _IRREGULAR.items()} | {
-    "geese": "goose",
-    "lice": "louse",
-    "woodlice": "woodlouse",
-    "fungi": "fungus",
-    "cacti": "cactus",
-    "octopi": "octopus",
-    "bacteria": "bacterium",
-    "bacterias": "bacterium",
-    "oxen": "ox",
-    "women": "woman",
-}
-_UNCOUNTED = {"furniture", "bedding", "seating", "storage", "equipment", "clothing", "people"}
+from pluralizer import Pluralizer
+
+_ENGLISH = Pluralizer()
+for _mass_noun in ("furniture", "bedding", "seating", "storage"):
+    _ENGLISH.add_uncountable_rule(_mass_noun)
+for _regular in ("ottoman", "caiman", "caribou", "i", "ibis", "mantis", "lens"):  # it takes these for irregular
+    _ENGLISH.add_irregular_rule(_regular, _regular + ("es" if _regular.endswith("s") else "s"))
+_ENGLISH.add_irregular_rule("woodlouse", "woodlice")
+_ENGLISH.add_singular_rule(re.compile("^octopi$"), "octopus")
 
 
+@lru_cache(maxsize=8192)
 def plural(noun: str) -> str:
     head, space, last = noun.rpartition(" ")
-    if last in _IRREGULAR:
-        last = _IRREGULAR[last]
-    elif re.search(r"(ss|us|x|ch|sh)$", last):
-        last += "es"
-    elif re.search(r"[^aeiou]y$", last):
-        last = last[:-1] + "ies"
-    elif last.endswith("lf"):
-        last = last[:-1] + "ves"
-    elif not last.endswith("s") and last not in _UNCOUNTED:
-        last += "s"
-    return head + space + last
+    return head + space + _ENGLISH.plural(last)
 
 
 @lru_cache(maxsize=8192)
 def singular(word: str) -> str:
-    """A stem that a noun shares with its plural. It need not be a word."""
-    word = _SINGULARS.get(word, word)
-    if len(word) < 4:
+    """A stem that a noun shares with its plurals, even with "deers" and "bacterias". It need not be a word."""
+    if len(word) < 4 and word != "men":
         return word
-    word = re.sub(r"(?<![su])s$", "", word)
-    for ending, stem in (("ie", "y"), ("ve", "f"), ("ae", "a"), ("e", "")):
-        if word.endswith(ending) and len(word) > 3:
-            return word.removesuffix(ending) + stem
-    return word
+    stem = _ENGLISH.singular(_ENGLISH.singular(word))
+    return re.sub(r"(?<=...)e$", "", re.sub(r"(?<=..)ie$", "y", stem))  # "-es" does not say which "e" is the noun's
+
+
+def singulars(noun: str) -> set[str]:
+    """The names that this one may be a plural of."""
+    head, space, last = noun.rpartition(" ")
+    regular = re.findall(r"^(.{2,})s$", last) + re.findall(r"^(.+(?:[sxzo]|[cs]h))es$", last)
+    return {head + space + one for one in (_ENGLISH.singular(last), *regular) if len(last) > 2} - {noun}

@@ -1,6 +1,7 @@
 """Where files live, and how they are written without ever being half there."""
 
 import os
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -36,9 +37,9 @@ def read_text(path: StrPath) -> str:
 
 def as_text(content: bytes, path: StrPath) -> str:
     try:
-        return content.decode("utf-8-sig")
+        return content.decode("utf-16" if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig")
     except UnicodeDecodeError:
-        raise InputError(f"Cannot read {path}: it is not UTF-8 text.") from None
+        raise InputError(f"Cannot read {path}: it is not UTF-8 text. Save it as UTF-8.") from None
 
 
 @contextmanager
