@@ -49,6 +49,7 @@ lint: .venv/.has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 data: .venv/.has-eval
 	$(BIN)/mwqa data

@@ -17,7 +17,7 @@ from bench.timing import median, random_scene, random_web, timed
 from qa import ask, perceive
 from qa.evaluation.tables import table
 from qa.experiments.datasets import daquar
-from qa.experiments.recipes.rooms import by_image
+from qa.pairs import by_image
 from qa.vocabulary import built_in
 from worlds.drawing.webs import draw_web
 from worlds.training import nyu

@@ -10,6 +10,7 @@ from qa import query
 from qa.answering import setting
 from qa.evaluation.tables import table
 from qa.logic import engine, sessions
+from qa.logic.terms import listed, term
 from qa.vocabulary import built_in
 from worlds.sampling import DEFAULT_WORLDS, possible_worlds
 from worlds.scene import Scene
@@ -48,14 +49,11 @@ def _exact(program: PrologString, back_end: str) -> dict[str, float]:
 
 def _through_pyswip(scene: Scene, goal: str, count: int) -> None:
     """The plain way: Python asserts a world, asks, and asserts the next."""
-    rows, prolog = list(possible_worlds(scene, count).attributes()), cast(sessions.Embedded, sessions.current()).prolog
+    worlds, prolog = possible_worlds(scene, count), cast(sessions.Embedded, sessions.current()).prolog
+    rows = [(list(map(term, rivals)), row) for rivals, row in worlds.facts()]
     for world in range(count):
-        facts = (
-            f"{fact}({s + ',' if s else ''}{values[row[world]]})"
-            for fact, s, values, row in rows
-            if row[world] < len(values)
-        )
-        list(prolog.query(f"worlds:assert_facts([{','.join(facts)}]), pictures:({goal})"))
+        facts = listed(rivals[row[world]] for rivals, row in rows if row[world] < len(rivals))
+        list(prolog.query(f"worlds:assert_facts({facts}), pictures:({goal})"))
 
 
 def report() -> str:

@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from qa.answering.answer import Answer
-    from qa.api import Hit, ask, correct, query, search
+    from qa.api import Answer, ask, correct, query, search
     from qa.collection.indexing import index
+    from qa.collection.searching import Hit
     from qa.logic.engine import Solution
     from worlds.errors import MultiworldError
     from worlds.foodweb import FoodWeb
@@ -33,8 +33,8 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Answer": "qa.answering.answer",
-    "Hit": "qa.api",
+    "Answer": "qa.api",
+    "Hit": "qa.collection.searching",
     "MultiworldError": "worlds.errors",
     "Scene": "worlds.scene",
     "Solution": "qa.logic.engine",

@@ -2,38 +2,50 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, cast
 
-from qa.answering.answer import MAX_CHARACTERS, Answer, Objection, check_characters, check_question
-from qa.answering.entities import answer_entities
-from qa.answering.given import Given, as_goals, is_prolog, with_evidence
-from qa.answering.model import Model, open_model
-from qa.answering.rooms import answer_room, no_room
-from qa.answering.setting import Setting, domain_of
+from qa.answering import answer
+from qa.answering.given import Given, as_goals, with_evidence
+from qa.answering.inference import answer_in, solutions_in
+from qa.answering.limits import check_question, checked_options
+from qa.answering.model import Model
+from qa.answering.setting import Setting
 from qa.collection.indexing import Collection, up_to_date
-from qa.collection.questions import answer_collection, chances, understood
-from qa.collection.scanning import Settings
-from qa.domains import ROOMS, open_domain
-from qa.language.forms import Whether
-from qa.language.goals import Dialect, statement_goal
+from qa.collection.searching import Hit, hits
+from qa.collection.totals import answer_collection
+from qa.domains import domain_for, open_domain
+from qa.explaining.explanation import explanation
 from qa.logic import engine
-from qa.logic.engine import TIME_LIMIT, GoalError, Program, Solution
+from qa.logic.engine import TIME_LIMIT, Solution
 from worlds.errors import InputError
-from worlds.facts import Facts
 from worlds.photos import Depth
 from worlds.readers.sources import Intrinsics, Source, is_list_of_links, perceive
 from worlds.sampling import DEFAULT_WORLDS, check_settings
+from worlds.scene import Scene
 from worlds.storage import StrPath
 
-MAX_OPTIONS = 100
+ANY_SCENE = Scene(segments=())  # stands for each member of a collection
 
 
-@dataclass(frozen=True)
-class Hit:
-    image: str
-    probability: float
-    query: str
+class Answer(answer.Answer):
+    """An answer that can account for itself."""
+
+    def explain(self) -> str:
+        """How the question was read, a proof, and the doubt that matters most."""
+        return str(explanation(self))
+
+    def save_picture(self, path: StrPath) -> None:
+        """The objects behind the answer, beside its distribution."""
+        from qa.explaining.pictures import answer_picture  # slow to import
+        from worlds.drawing.canvas import save_picture
+
+        save_picture(answer_picture(self), path)
+
+    def _repr_html_(self) -> str:
+        from qa.explaining.pictures import answer_html
+
+        return answer_html(self)
 
 
 def setting_of(
@@ -52,39 +64,10 @@ def setting_of(
     check_settings(worlds, seed)
     chosen = None if domain is None else open_domain(domain)
     situation = perceive(source, depth=depth, intrinsics=intrinsics, domain=domain)
-    if not chosen and isinstance(situation, Facts):
-        raise InputError("Plain facts need a domain: give the folder of one.")
-    chosen, program = chosen or domain_of(situation), engine.read_rules(rules)
-    setting = Setting(situation, chosen, worlds, seed, model, rules=program, time_limit=time_limit)
+    setting = Setting(
+        situation, domain_for(situation, chosen), worlds, seed, model, (), engine.read_rules(rules), time_limit
+    )
     return replace(setting, given=as_goals(given, setting))
-
-
-def answer_in(setting: Setting, question: str, options: Sequence[Any] | None = None) -> Answer:
-    check_question(question)
-    answer = answer_room if setting.domain == ROOMS else answer_entities
-    return answer(setting, question, _checked(options))
-
-
-def solutions_in(setting: Setting, goal: str) -> list[Solution]:
-    engine.check_goal(goal)
-    try:
-        return setting.over(goal, lambda worlds: engine.solve(worlds, goal, setting.program))
-    except GoalError as error:
-        if getattr(setting.situation, "unfamiliar", False):
-            raise InputError(f"{no_room()} {error}") from None
-        raise
-
-
-def _checked(options: Sequence[Any] | None) -> tuple[str, ...] | None:
-    if options is None:
-        return None
-    if isinstance(options, str) or not 0 < len(options) <= MAX_OPTIONS:
-        raise InputError(f"The options must be a list of at least one answer, and at most {MAX_OPTIONS}.")
-    if any(len(str(option)) > MAX_CHARACTERS for option in options):
-        raise InputError(f"An option may have at most {MAX_CHARACTERS:,} characters.")
-    for option in options:
-        check_characters(str(option), "An option")
-    return tuple(dict.fromkeys(map(str, options)))
 
 
 def _is_collection(source: object) -> bool:
@@ -102,39 +85,38 @@ def ask(
     options: Sequence[str] | None = None,
     given: Given = None,
     domain: StrPath | None = None,
+    rules: StrPath | None = None,
     worlds: int = DEFAULT_WORLDS,
     seed: int = 0,
     model: StrPath | Model | None = None,
+    time_limit: float = TIME_LIMIT,
     scheduler: str | None = None,
 ) -> Answer:
     """Answer an English question about a photo or diagram (a path, PIL image or array), a scene or a food web.
 
     With `options`, the distribution is over them. `given` is evidence: Prolog goals or English statements. `domain` is
-    "rooms", "foodwebs" or the folder of your own. `worlds=1` uses the single best world. `model` is "default", "paper",
-    or a file that `mwqa train` wrote. Of a folder or a list, it gives totals; `scheduler` is then the address of a Dask
-    cluster to work on.
+    "rooms", "foodwebs" or the folder of your own. `rules` is a Prolog file, whose predicates become words. `worlds=1`
+    uses the single best world. `model` is "default", "paper", or a file that `mwqa train` wrote. Of a folder or a list,
+    it gives totals; `scheduler` is then the address of a Dask cluster to work on.
     """
     check_question(question)
-    _checked(options)
-    if _is_collection(image):
-        if any(each is not None for each in (depth, intrinsics, options, given)) or domain not in (None, ROOMS.name):
-            raise InputError(
-                "Depth, intrinsics, options, evidence and domains are for one photo, not for a collection."
-            )
-        opened = open_model(model)
-        with up_to_date(cast(Collection, image), scheduler) as (store, names):
-            return answer_collection(question, store, names, opened, Settings(worlds, seed, scheduler=scheduler))
-    setting = setting_of(
-        cast(Source, image),
-        depth=depth,
-        intrinsics=intrinsics,
-        domain=domain,
-        given=given,
-        worlds=worlds,
-        seed=seed,
-        model=model,
-    )
-    return answer_in(setting, question, options)
+    checked_options(options)
+    shared: dict[str, Any] = {
+        "domain": domain,
+        "rules": rules,
+        "worlds": worlds,
+        "seed": seed,
+        "model": model,
+        "time_limit": time_limit,
+    }
+    if not _is_collection(image):
+        setting = setting_of(cast(Source, image), depth=depth, intrinsics=intrinsics, given=given, **shared)
+        return Answer(**vars(answer_in(setting, question, options)))
+    if any(each is not None for each in (depth, intrinsics, options, given)):
+        raise InputError("Depth, intrinsics, options and evidence are for one photo, not for a collection.")
+    setting = setting_of(ANY_SCENE, **shared)
+    with up_to_date(cast(Collection, image), scheduler) as (store, names):
+        return Answer(**vars(answer_collection(question, store, names, setting, scheduler)))
 
 
 def query(
@@ -180,6 +162,7 @@ def search(
     collection: Collection,
     question: str,
     *,
+    domain: StrPath | None = None,
     rules: StrPath | None = None,
     worlds: int = DEFAULT_WORLDS,
     seed: int = 0,
@@ -187,20 +170,10 @@ def search(
     time_limit: float = TIME_LIMIT,
     scheduler: str | None = None,
 ) -> list[Hit]:
-    """The photos and scene files, in a folder or a list, of which an English description or a Prolog goal may hold.
+    """The members of a folder or a list of which an English description or a Prolog goal may hold, likeliest first.
 
-    Likeliest first. A folder's index is brought up to date before the search.
+    They are photos and scene files, unless `domain` takes something else. A folder's index is brought up to date first.
     """
     check_question(question)
-    settings = Settings(worlds, seed, Program(rules=engine.read_rules(rules), time_limit=time_limit), scheduler)
-    with up_to_date(collection, scheduler) as (store, names):
-        goal = question
-        if not (is_prolog(question) or (rules and question.rstrip(" .").isidentifier())):
-            opened = open_model(model)
-            request = understood(question, store, opened, searching=True)
-            if isinstance(request, Objection):
-                raise InputError(request.reason)
-            assert isinstance(request.question, Whether)
-            goal = statement_goal(request.question.statement, Dialect(paper=opened.paper))
-        hits = [Hit(name, p, goal) for name, p in zip(names, chances(store, goal, settings), strict=True) if p > 0]
-    return sorted(hits, key=lambda hit: -hit.probability)
+    setting = setting_of(ANY_SCENE, rules=rules, worlds=worlds, seed=seed, model=model, time_limit=time_limit)
+    return sorted(hits(collection, question, setting, domain, scheduler), key=lambda hit: -hit.probability)

@@ -50,6 +50,15 @@ def _scheduler_option(command: ArgumentParser) -> None:
     command.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask cluster, not on local processes")
 
 
+def _pairs_options(command: ArgumentParser, count: str | None = None) -> None:
+    formats = "CSV or JSON Lines with image, question and answer, or DAQUAR text"
+    command.add_argument("pairs", nargs=count, metavar="PAIRS", help=formats)
+    command.add_argument("--images", metavar="FOLDER", help="where the photos or scenes are (default: beside PAIRS)")
+
+
+_ANSWERING = (_domain_option, _rules_options, _world_options, _model_option)
+
+
 def parser() -> ArgumentParser:
     top = ArgumentParser(prog="mwqa", description="Ask questions about photos and food webs, in English or in Prolog.")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -65,13 +74,13 @@ def parser() -> ArgumentParser:
     ask.add_argument("--options", nargs="+", metavar="ANSWER", help="multiple choice")
     ask.add_argument("--explain", action="store_true", help="give the reading, a proof, and the main doubt")
     ask.add_argument("--picture", metavar="FILE", help="draw the objects behind the answer; several are numbered")
-    for add in (_given_option, _domain_option, _world_options, _model_option, _json_option, _scheduler_option):
+    for add in (_given_option, *_ANSWERING, _json_option, _scheduler_option):
         add(ask)
 
     query = command("query", "give the probability of each solution of a Prolog goal")
     _photo_options(query)
     query.add_argument("goal", metavar="GOAL")
-    for add in (_rules_options, _given_option, _domain_option, _world_options, _model_option, _json_option):
+    for add in (_given_option, *_ANSWERING, _json_option):
         add(query)
 
     perceive = command("perceive", "turn a photo into a scene file or a diagram into a food web, or correct one")
@@ -96,18 +105,18 @@ def parser() -> ArgumentParser:
 
     repl = command("repl", "open the Prolog top level on one sampled world")
     _photo_options(repl)
-    for add in (_rules_options, _given_option, _domain_option, _world_options, _model_option):
+    for add in (_given_option, *_ANSWERING):
         add(repl)
 
     index = command("index", "perceive every photo of a folder, once")
     index.add_argument("source", metavar="FOLDER")
     _scheduler_option(index)
 
-    search = command("search", "rank the photos of a folder by a description or a Prolog goal")
+    search = command("search", "rank the photos, webs or facts of a folder by a description or a Prolog goal")
     search.add_argument("source", metavar="FOLDER")
     search.add_argument("question", metavar="QUESTION")
     search.add_argument("--top", type=int, metavar="N", help="print only the best N")
-    for add in (_rules_options, _world_options, _model_option, _json_option, _scheduler_option):
+    for add in (*_ANSWERING, _json_option, _scheduler_option):
         add(search)
 
     convert = command("import", "make a scene file from another segmenter's output")
@@ -125,21 +134,22 @@ def parser() -> ArgumentParser:
     vocabulary.add_argument("source", nargs="?", metavar="SCENE", help="list what this scene's segmenter knows instead")
 
     train = command("train", "train a model on your own question-answer pairs")
-    train.add_argument(
-        "pairs", metavar="PAIRS", help="CSV or JSON Lines with image, question and answer, or DAQUAR text"
-    )
+    _pairs_options(train)
     train.add_argument("-o", "--output", metavar="FILE", default="model.safetensors", help="(default: %(default)s)")
-    train.add_argument("--images", metavar="FOLDER", help="where the photos or scenes are (default: beside PAIRS)")
     train.add_argument("--start", metavar="MODEL", help="the model to start from (default: default)")
     train.add_argument("--epochs", type=int, default=10, metavar="N", help="(default: %(default)s)")
     _domain_option(train)
 
-    evaluate = command("eval", "measure the models on the data sets, or on generated rooms without them")
+    evaluate = command("eval", "score a file of question-answer pairs; without one, make the project's own tables")
+    _pairs_options(evaluate, "?")
     evaluate.add_argument(
-        "--only", nargs="+", choices=("rooms", "foodwebs", "scorers", "scene"), help="these parts alone"
+        "--only", nargs="+", choices=("rooms", "foodwebs", "scorers", "scene"), help="these tables alone"
     )
-    evaluate.add_argument("-o", "--output", metavar="FOLDER", default="results", help="(default: %(default)s)")
-    _scheduler_option(evaluate)
+    evaluate.add_argument(
+        "-o", "--output", metavar="FOLDER", default="results", help="for the tables (default: %(default)s)"
+    )
+    for add in (*_ANSWERING, _scheduler_option):
+        add(evaluate)
 
     command("data", "download the public data sets into MWQA_DATA")
     return top

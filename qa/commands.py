@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from qa import api
-from qa.answering.answer import check_question
 from qa.answering.given import with_evidence
-from qa.answering.model import open_model
+from qa.answering.inference import solutions_in
+from qa.answering.limits import check_question
 from qa.answering.setting import Setting
 from qa.collection import checklist
 from qa.collection.indexing import index
-from qa.collection.scanning import Settings
 from qa.display import answer_text, solutions_text, vocabulary_text
 from qa.logic import terms
 from worlds.errors import InputError, MultiworldError
@@ -24,6 +23,7 @@ from worlds.readers.sources import KINDS, perceive
 from worlds.records import Situation
 from worlds.storage import replacing
 
+SHARED = ("domain", "rules", "worlds", "seed", "model", "time_limit")  # by `ask`, `query` and `search`
 EXTRAS = {
     "distributed": "cluster",
     "torch": "train",
@@ -52,7 +52,7 @@ def run(options: Namespace) -> int:
 
 
 def _setting(options: Namespace) -> Setting:
-    names = ("depth", "intrinsics", "domain", "given", "worlds", "seed", "model", "rules", "time_limit")
+    names = ("depth", "intrinsics", "given", *SHARED)
     return api.setting_of(options.source, **_named(options, *(name for name in names if name in options)))
 
 
@@ -67,9 +67,7 @@ def _ask(options: Namespace) -> None:
         questions = [" ".join(questions)]  # one question, typed without quotes
     for question in questions:
         check_question(question)
-    passed = _named(
-        options, "depth", "intrinsics", "options", "given", "domain", "worlds", "seed", "model", "scheduler"
-    )
+    passed = _named(options, "depth", "intrinsics", "options", "given", "scheduler", *SHARED)
     for number, question in enumerate(questions, start=1):
         answer = api.ask(options.source, question, **passed)
         if options.json:
@@ -104,7 +102,7 @@ def _worlds(options: Namespace) -> None:
     for number, facts in enumerate(sampled_facts(setting, range(options.count)), start=1):
         if isinstance(setting.situation, FoodWeb):
             facts = [("eats", *link) for link in links_in(setting.situation, facts)]
-        print(f"% World {number}", *(f"{terms.fact(*each)}." for each in facts), sep="\n")
+        print(f"% World {number}", *(f"{terms.term(each)}." for each in facts), sep="\n")
 
 
 def _serve(options: Namespace) -> None:
@@ -123,10 +121,8 @@ def _checklist(options: Namespace) -> None:
             "--questions does not go with --depth, --intrinsics, --options, --given, --explain or --picture."
         )
     collection = options.source if Path(options.source).is_dir() else [options.source]
-    settings = Settings(options.worlds, options.seed, scheduler=options.scheduler)
-    rows = checklist.checklist(
-        collection, checklist.read_questions(options.questions), open_model(options.model), settings
-    )
+    setting = api.setting_of(api.ANY_SCENE, **_named(options, *SHARED))
+    rows = checklist.checklist(collection, checklist.read_questions(options.questions), setting, options.scheduler)
     as_json = options.json or (options.output or "").lower().endswith((".jsonl", ".ndjson", ".json"))
     write = checklist.write_json_lines if as_json else checklist.write_csv
     if not options.output:
@@ -148,11 +144,10 @@ def _index(options: Namespace) -> None:
 
 
 def _search(options: Namespace) -> None:
-    passed = _named(options, "rules", "worlds", "seed", "model", "time_limit", "scheduler")
-    hits = api.search(options.source, options.question, **passed)
+    hits = api.search(options.source, options.question, **_named(options, "scheduler", *SHARED))
     for hit in hits[: options.top]:
         print(json.dumps(vars(hit)) if options.json else f"{hit.probability:.3f}  {hit.image}")
-    print(f"Query: {hits[0].query}" if hits else "No photo matches.", file=sys.stderr)
+    print(f"Query: {hits[0].query}" if hits else "Nothing matches.", file=sys.stderr)
 
 
 def _import(options: Namespace) -> None:
@@ -164,7 +159,7 @@ def _import(options: Namespace) -> None:
 
 
 def _query(options: Namespace) -> None:
-    solutions = api.solutions_in(_setting(options), options.goal)
+    solutions = solutions_in(_setting(options), options.goal)
     for line in [json.dumps(vars(solution)) for solution in solutions] if options.json else [solutions_text(solutions)]:
         print(line)
 
@@ -208,15 +203,23 @@ def _train(options: Namespace) -> None:
         images=options.images,
         start=options.start,
         epochs=options.epochs,
-        domain=options.domain or "rooms",
+        domain=options.domain,
     )
     print(f"Wrote {options.output}. Use it with `mwqa ask --model {options.output}`.")
 
 
 def _eval(options: Namespace) -> None:
-    from qa.experiments.tables.report import evaluate
+    if options.pairs:
+        from qa.evaluation.predictions import predictions_for, summary
 
-    evaluate(Path(options.output), options.scheduler, options.only)
+        passed = _named(options, "images", "scheduler", *SHARED)
+        print(summary(predictions_for(Path(options.pairs), **passed)))
+    elif options.images or options.domain or options.model or options.rules:
+        raise InputError("--images, --domain, --model and --rules go with a file of pairs.")
+    else:
+        from qa.experiments.tables.report import evaluate
+
+        evaluate(Path(options.output), options.scheduler, options.only)
 
 
 def _data(_: Namespace) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from qa.answering.answer import Answer
 from qa.logic.engine import Solution
 from qa.vocabulary import built_in, visible_names
-from worlds.foodweb import Organism
-from worlds.scene import Scene, Segment
+from worlds.records import Entity
+from worlds.scene import COLOR, Scene, Segment
 
 RUNNERS_UP = 3
 
@@ -24,8 +24,8 @@ def answer_text(answer: Answer) -> str:
     return "\n".join(f"  {label:<8} {text}" for label, text in rows.items() if text)
 
 
-def _object_text(found: Segment | Organism) -> str:
-    if isinstance(found, Organism):
+def _object_text(found: Entity) -> str:
+    if not isinstance(found, Segment):
         return found.id
     return f"{found.id} ({max(found.classes, key=found.classes.__getitem__, default='unknown')})"
 
@@ -46,12 +46,14 @@ def vocabulary_text(scene: Scene | None) -> str:
     visible = visible_names(scene)
     classes = scene.recall if scene else built_in().recall
     groups = [name for name in visible if name in built_in().kinds and name not in built_in().recall]
-    colors = scene.color_names if scene else set()
+    values = sorted(scene.attribute_values) if scene else []
     sections = {
         "Objects": [name for name in visible if name not in groups],
         "Groups": groups,
         "Seldom found, so never said to be absent": sorted(classes.keys() - set(visible)),
-        "Colours": sorted({*built_in().colors, *colors}),
+        "Colours": sorted({*built_in().colors, *(value for name, value in values if name == COLOR)}),
+        "Attributes": [f"{name}={value}" for name, value in values if name != COLOR],
+        "Relations": sorted({relation.name for relation in scene.relations}) if scene else [],
         "Rooms": sorted({*built_in().rooms, *(scene.room if scene else ())}),
     }
     return "\n\n".join(f"{title}:\n{_paragraph(names)}" for title, names in sections.items() if names)

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from qa import api
 from qa.answering.given import as_goals, with_evidence
+from qa.answering.inference import answer_in, solutions_in
 from qa.answering.model import open_model
 from qa.answering.setting import Setting
 from qa.display import answer_text, solutions_text
@@ -33,9 +33,9 @@ class _Assistant:
         setting = self.setting
         match command:
             case "ask":
-                return _say(answer_text(api.answer_in(setting, text)))
+                return _say(answer_text(answer_in(setting, text)))
             case "prob":
-                return _say(solutions_text(api.solutions_in(setting, text)))
+                return _say(solutions_text(solutions_in(setting, text)))
             case "save":
                 with_evidence(setting).save(text)
                 return _say(f"Wrote {text}.")
@@ -45,9 +45,9 @@ class _Assistant:
         return self._worlds(replace(self.first, given=()) if command == "forget" else self.first)
 
     def _worlds(self, setting: Setting) -> str:
-        loading, best = terms.use_worlds(setting.worlds, "Base"), terms.facts_of(replace(setting, count=1).worlds)
+        loading, best = terms.use_worlds(setting.worlds, "Base"), replace(setting, count=1).worlds.facts_in(0)
         self.setting = setting
-        return f"worlds(Base^{loading},{best})"
+        return f"worlds(Base^{loading},{terms.listed(map(terms.term, best))})"
 
 
 def _say(text: str) -> str:
@@ -62,7 +62,7 @@ def run_repl(setting: Setting) -> int:
     (questions, from_prolog), (to_prolog, answers) = os.pipe(), os.pipe()
     examples = EXAMPLES.get(setting.domain.name, "prob(Goal), ask(Question),")
     settings = {
-        "domain": terms.source(setting.domain.prolog),
+        "domain": f"{setting.domain.shipped}, {terms.source(setting.domain.prolog)}",
         "rules": terms.source(setting.rules),
         "seed": setting.seed,
         "time_limit": f"{setting.time_limit:f}",

@@ -7,6 +7,7 @@ from functools import cache
 from qa.logic import engine
 from worlds.colors import COLORS
 from worlds.readers.perception import WEIGHTS
+from worlds.sampling import best_world
 from worlds.scene import Scene
 from worlds.weights import load_notes
 
@@ -14,7 +15,7 @@ LEAST_RECALL = 0.2  # a class that is found less often than this is never said t
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class BuiltIn:
     recall: dict[str, float]  # of each class of the built-in perception
     rooms: list[str]
     kinds: dict[str, list[str]]  # the classes that each broader kind takes in
@@ -27,16 +28,17 @@ class Vocabulary:
 
 
 @cache
-def built_in() -> Vocabulary:
+def built_in() -> BuiltIn:
     notes = load_notes(WEIGHTS / "segments.safetensors")
-    kind_of, passes_for = engine.taxonomy()
+    nowhere = best_world(Scene(segments=()))
+    kind_of, passes_for = (engine.values(nowhere, "AB", f"{name}(A, B)") for name in ("kind_of", "passes_for"))
     kinds: dict[str, list[str]] = {}
     other_names: dict[str, list[str]] = {}
     for name, kind in kind_of:
         kinds.setdefault(kind, []).append(name)
     for name, other in passes_for:
         other_names.setdefault(name, []).append(other)
-    return Vocabulary(notes["recall"], notes["rooms"], kinds, other_names)
+    return BuiltIn(notes["recall"], notes["rooms"], kinds, other_names)
 
 
 def kinds_of(name: str) -> list[str]:

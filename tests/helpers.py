@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from qa.answering.vocabulary import interpreter_in
+from qa.api import setting_of
 from qa.experiments.datasets import daquar
 from worlds.scene import Scene
 from worlds.training import nyu
@@ -25,6 +27,10 @@ def segment(name, classes, color=None, x=(0, 1), y=(0, 1), z=(2, 3), **more):
 
 def scene(*segments, **more):
     return Scene.from_dict({"segments": segments, **more})
+
+
+def interpreter(source, **settings):
+    return interpreter_in(setting_of(source, **settings))
 
 
 def probabilities(solutions, *variables):

@@ -8,19 +8,18 @@ from pydantic import Field, model_validator
 
 from worlds.errors import InputError
 from worlds.photos import encoded
-from worlds.records import ROUNDING, Name, Probability, Record, Situation
+from worlds.records import ROUNDING, Entity, Name, OpenRecord, Probability, Situation
 
 MAX_ORGANISMS = 500
 MAX_ARROWS = 10_000
 Rectangle = tuple[float, float, float, float]  # left, top, right, bottom
 
 
-class Organism(Record):
-    id: Name  # its name
+class Organism(Entity):
     box: Rectangle | None = None  # of its label, in fractions of the picture
 
 
-class Link(Record):
+class Link(OpenRecord):
     eater: Name
     eaten: Name
     probability: Probability = 1.0
@@ -62,6 +61,10 @@ class FoodWeb(Situation):
         new = [Organism(id=name) for name in dict.fromkeys(pair) if name not in self.names]
         arrows = [*filter(None, others), *[[Link(eater=pair[0], eaten=pair[1])]] * eats]
         return self.replace(organisms=[*self.organisms, *new], arrows=arrows)
+
+    def entities(self, ids: Iterable[str]) -> list[Entity]:
+        by_name = {organism.id: organism for organism in self.organisms}
+        return [by_name[name] for name in ids if name in by_name]
 
     def _repr_png_(self) -> bytes:
         from worlds.drawing.webs import draw_web

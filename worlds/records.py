@@ -2,15 +2,17 @@
 
 import json
 from codecs import BOM_UTF8
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 from PIL import Image
-from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, field_validator, model_validator
 
 from worlds import photos
 from worlds.errors import InputError, first_problem
@@ -18,6 +20,7 @@ from worlds.storage import StrPath, read_bytes, replacing
 
 FORMAT = 1
 ROUNDING = 0.011  # how far above 1 rounded probabilities may sum
+RESEMBLANCE = 0.85  # of a misspelt key to the right one
 
 Name = Annotated[str, Field(min_length=1)]
 Probability = Annotated[float, Field(ge=0, le=1 + 1e-6)]
@@ -27,6 +30,28 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, populate_by_name=True, coerce_numbers_to_str=True)
 
 
+class OpenRecord(Record):
+    """Keeps the keys that it does not know, unless one looks like a slip for a key that is missing."""
+
+    model_config = ConfigDict(extra="allow")
+
+    @model_validator(mode="after")
+    def _no_slips(self) -> Self:
+        for key in self.model_extra or ():
+            absent = [
+                f.alias or name for name, f in type(self).model_fields.items() if name not in self.model_fields_set
+            ]
+            if meant := get_close_matches(key.casefold(), absent, 1, RESEMBLANCE):
+                raise ValueError(f"“{key}” is not a key that I know; write “{meant[0]}” if that is meant, or rename it")
+        return self
+
+
+class Entity(OpenRecord):
+    """Something that an answer can be about."""
+
+    id: Name
+
+
 @dataclass(frozen=True)
 class Origin:
     """The picture to draw a situation on: its file, or a small copy of it. It is no part of the data."""
@@ -34,7 +59,7 @@ class Origin:
     picture: Path | bytes | None = field(default=None, compare=False)
 
 
-class Situation(Record):
+class Situation(OpenRecord):
     """Whatever questions are about: a scene, a food web, or facts of your own."""
 
     noun: ClassVar[str]
@@ -80,8 +105,12 @@ class Situation(Record):
 
     def replace(self, **changes: Any) -> Self:
         """One like this, with some fields changed."""
-        changed = type(self)(**{name: getattr(self, name) for name in type(self).model_fields} | changes)
-        return changed.seen_in(self._origin.picture)
+        return type(self)(
+            **{name: getattr(self, name) for name in type(self).model_fields} | (self.model_extra or {}) | changes
+        ).seen_in(self._origin.picture)
+
+    def entities(self, ids: Iterable[str]) -> list[Entity]:
+        return [Entity(id=name) for name in ids]
 
     def seen_in(self, picture: Path | bytes | None) -> Self:
         self._origin = Origin(picture)

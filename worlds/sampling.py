@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -16,14 +17,14 @@ from worlds.scene import Scene, twin_name
 
 DEFAULT_WORLDS = 4096
 MAX_WORLDS = 1_000_000
+Fact = tuple[Any, ...]  # a predicate and its arguments
 
 
 @dataclass(frozen=True)
 class Variable:
-    """One uncertain thing about a scene. Its last outcome is None, "none of these", where that can happen."""
+    """One uncertain thing, whose outcomes are facts. The last is None, "none of these", where that can happen."""
 
-    attribute: str  # class, color, copies, room, or chosen
-    subject: Any
+    stem: Fact  # all of each fact but its last argument, which is the outcome: ("class", "s1")
     outcomes: list[Any]
     probabilities: np.ndarray
 
@@ -41,25 +42,34 @@ class Worlds:
     def __len__(self) -> int:
         return len(self.weights)
 
-    def attributes(self) -> Iterator[tuple[str, Any, list[Any], np.ndarray]]:
-        """(attribute, subject, values, each world's index into them), where an index past the end means none."""
-        for number, subject, twin in _subjects(self.variables):
-            variable, row = self.variables[number], self.choices[number]
-            values = [outcome for outcome in variable.outcomes if outcome is not None]
+    def facts(self) -> Iterator[tuple[list[Fact], np.ndarray]]:
+        """Rival facts, with each world's index into them. An index past the end means none."""
+        for number, stem, twin in _stems(self.variables):
+            row = self.choices[number]
+            rivals = [(*stem, outcome) for outcome in self.variables[number].outcomes if outcome is not None]
             if twin:
-                row = np.where(twin.exists[self.choices[twin.variable]], row, len(values))
-            if values:
-                yield variable.attribute, subject, values, row
+                row = np.where(twin.exists[self.choices[twin.variable]], row, len(rivals))
+            if rivals:
+                yield rivals, row
 
-    def dependencies(self) -> Iterator[tuple[int, int | slice, tuple]]:
+    def facts_in(self, world: int) -> list[Fact]:
+        return [rivals[row[world]] for rivals, row in self.facts() if row[world] < len(rivals)]
+
+    def dependencies(self) -> Iterator[tuple[int, int | slice, Fact]]:
         """(variable, outcomes, fact), where those outcomes must be told apart to know whether the fact holds."""
-        for number, subject, twin in _subjects(self.variables):
-            variable = self.variables[number]
-            for index, value in enumerate(variable.outcomes):
-                fact = ("room", value) if variable.attribute == "room" else (variable.attribute, subject, value)
-                yield number, index, fact
+        for number, stem, twin in _stems(self.variables):
+            for index, outcome in enumerate(self.variables[number].outcomes):
+                yield number, index, (*stem, outcome)
                 if twin:
-                    yield twin.variable, slice(None), fact
+                    yield twin.variable, slice(None), (*stem, outcome)
+
+    @cached_property
+    def log_likelihoods(self) -> np.ndarray:
+        """Of each world, but for a constant. Sampled worlds weigh the same, yet are not equally likely."""
+        if np.ptp(self.weights):
+            return np.log(self.weights + 1e-300)
+        logs = (np.log(v.probabilities + 1e-300)[row] for v, row in zip(self.variables, self.choices, strict=True))
+        return sum(logs, np.zeros(len(self)))
 
     def resampled(self, count: int, random: np.random.Generator) -> Worlds:
         """Each world gets its share of `count` equal ones, to within one."""
@@ -79,16 +89,17 @@ class _Twin(NamedTuple):
     exists: np.ndarray  # under each outcome of that
 
 
-def _subjects(unknowns: list[Variable]) -> Iterator[tuple[int, Any, _Twin | None]]:
-    """Each variable with each thing that it is about. A segment's twins share its class and colour."""
-    copies = {variable.subject: number for number, variable in enumerate(unknowns) if variable.attribute == "copies"}
+def _stems(unknowns: list[Variable]) -> Iterator[tuple[int, Fact, _Twin | None]]:
+    """Each variable with each stem that it completes. A segment's twins share its class and attributes."""
+    copies = {variable.stem[1]: number for number, variable in enumerate(unknowns) if variable.stem[0] == "copies"}
     for number, variable in enumerate(unknowns):
-        if variable.attribute != "copies":
-            yield number, variable.subject, None
-            if variable.subject in copies:
-                held = np.array([count or 1 for count in unknowns[copies[variable.subject]].outcomes])
-                for least in range(2, held.max() + 1):
-                    yield number, twin_name(variable.subject, least), _Twin(copies[variable.subject], held >= least)
+        if variable.stem[0] != "copies":
+            yield number, variable.stem, None
+        if variable.stem[0] in ("class", "attribute") and variable.stem[1] in copies:
+            predicate, segment, *rest = variable.stem
+            held = np.array([count or 1 for count in unknowns[copies[segment]].outcomes])
+            for least in range(2, held.max() + 1):
+                yield number, (predicate, twin_name(segment, least), *rest), _Twin(copies[segment], held >= least)
 
 
 def arrow_name(number: int) -> str:
@@ -103,7 +114,7 @@ def meanings(arrow: tuple[Link, ...], name: str) -> Variable:
     posterior: dict[tuple[str, str, str], float] = defaultdict(float)
     for link in arrow:
         posterior["eats", link.eater, link.eaten] += link.probability
-    return _variable("chosen", name, posterior)
+    return _variable(("chosen", name), posterior)
 
 
 def variables(scene: Situation) -> list[Variable]:
@@ -111,20 +122,21 @@ def variables(scene: Situation) -> list[Variable]:
         return [meanings(arrow, arrow_name(n)) for n, arrow in enumerate(scene.arrows) if not is_sure(arrow)]
     if not isinstance(scene, Scene):
         return []
-    found = [_variable("room", "", scene.room)]
+    found = [_variable(("room",), scene.room)]
     for segment in scene.segments:
-        found += [_variable("class", segment.id, segment.classes), _variable("color", segment.id, segment.colors)]
+        found.append(_variable(("class", segment.id), segment.classes))
+        found += [_variable(("attribute", segment.id, name), p) for name, p in sorted(segment.all_attributes.items())]
         if segment.copies:
-            found.append(_variable("copies", segment.id, segment.copies))
-    return found
+            found.append(_variable(("copies", segment.id), segment.copies))
+    return found + [_variable(("relation", r.name, r.source), {r.target: r.probability}) for r in scene.relations]
 
 
-def _variable(attribute: str, subject: str, posterior: dict) -> Variable:
+def _variable(stem: Fact, posterior: dict) -> Variable:
     possible = {outcome: p for outcome, p in sorted(posterior.items()) if p > 0}  # whatever the order in the file
     if (missing := 1 - sum(possible.values())) > 1e-9:
         possible[None] = missing
     probabilities = np.array(list(possible.values()))
-    return Variable(attribute, subject, list(possible), probabilities / probabilities.sum())
+    return Variable(stem, list(possible), probabilities / probabilities.sum())
 
 
 def check_settings(count: int, seed: int) -> None:
@@ -194,16 +206,14 @@ class Draws:
 class RangedFact:
     """It holds in the worlds whose draws, as shares of the way from 0 to 1, fall in each (variable, low, high)."""
 
-    attribute: str
-    subject: str
-    value: str
+    fact: Fact
     in_best_world: bool
     ranges: list[tuple[int, float, float]]
 
 
 def ranged_facts(scene: Scene) -> Iterator[RangedFact]:
     unknowns = variables(scene)
-    for number, subject, twin in _subjects(unknowns):
+    for number, stem, twin in _stems(unknowns):
         variable, in_best, also = unknowns[number], True, []
         bounds, best = [0, *variable.probabilities.cumsum().tolist()], variable.probabilities.argmax()
         if twin:  # "one object" is the last outcome, so the twin's share of the draws starts where it first exists
@@ -213,4 +223,4 @@ def ranged_facts(scene: Scene) -> Iterator[RangedFact]:
         for index, value in enumerate(variable.outcomes):
             if value is not None:
                 ranges = [(number, bounds[index], bounds[index + 1]), *also]
-                yield RangedFact(variable.attribute, subject, value, in_best and index == best, ranges)
+                yield RangedFact((*stem, value), in_best and index == best, ranges)

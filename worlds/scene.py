@@ -1,19 +1,22 @@
 """A scene: what a segmenter believes about one photo, as plain data and as a JSON file."""
 
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from worlds.errors import InputError
 from worlds.photos import encoded
-from worlds.records import ROUNDING, Name, Probability, Record, Situation
+from worlds.records import ROUNDING, Entity, Name, OpenRecord, Probability, Situation
 
 MAX_SEGMENTS = 2000
+MAX_RELATIONS = 10_000
 MAX_COPIES = 20
+COLOR = "color"  # the attribute that has a key and a predicate of its own
 
 
 def _at_most_one(posterior: dict[Any, float]) -> dict[Any, float]:
@@ -29,12 +32,16 @@ def _ordered(span: tuple[float, float, float]) -> tuple[float, float, float]:
     return span
 
 
+def _certain_if_plain(value: Any) -> Any:
+    return {value: 1.0} if isinstance(value, str) else value
+
+
 Posterior = Annotated[dict[Name, Probability], AfterValidator(_at_most_one)]
 Copies = Annotated[dict[Annotated[int, Field(ge=2, le=MAX_COPIES)], Probability], AfterValidator(_at_most_one)]
 Span = Annotated[tuple[float, float, float], AfterValidator(_ordered)]
 
 
-class Box(Record):
+class Box(OpenRecord):
     """[min, max, mean] in metres: x to the right, y down, z away from the viewer."""
 
     x: Span
@@ -42,7 +49,7 @@ class Box(Record):
     z: Span
 
 
-class View(Record):
+class View(OpenRecord):
     """How a segment appears in the photo. Positions and areas are fractions of the photo."""
 
     x: Span
@@ -53,15 +60,36 @@ class View(Record):
     mask: list[Annotated[int, Field(ge=0)]] = Field([], repr=False)  # lengths of runs on the grid: outside, inside, ...
 
 
-class Segment(Record):
+class Segment(Entity):
     """A part of the photo. Probability missing from a posterior means "none of these"."""
 
-    id: Name
     classes: Posterior = Field(alias="class")
     colors: Posterior = Field({}, alias="color")
+    attributes: dict[Name, Annotated[Posterior, BeforeValidator(_certain_if_plain)]] = {}
     box: Box
     view: View | None = Field(None, repr=False)
     copies: Copies = {}  # the probability that it is really 2, 3, ... objects of its class
+
+    @model_validator(mode="before")
+    @classmethod
+    def _color_in_one_place(cls, given: Any) -> Any:
+        if not (isinstance(given, dict) and isinstance(attributes := given.get("attributes"), dict)):
+            return given
+        spellings = [name for name in (COLOR, "colour") if name in attributes]
+        if len(spellings) + bool(given.get(COLOR) or given.get("colors")) > 1:
+            raise ValueError("the colour is given twice")
+        others = {name: posterior for name, posterior in attributes.items() if name not in spellings}
+        color = {COLOR: _certain_if_plain(attributes[spellings[0]])} if spellings else {}
+        return given | {"attributes": others} | color
+
+    @property
+    def all_attributes(self) -> dict[str, dict[str, float]]:
+        return {COLOR: self.colors} | self.attributes
+
+    def believed(self, classes: Mapping[str, float], attributes: Mapping[str, Mapping[str, float]]) -> Self:
+        """With this posterior of its class, and these of some attributes."""
+        merged = {**self.all_attributes, **attributes}
+        return self.model_copy(update={"classes": classes, "colors": merged.pop(COLOR), "attributes": merged})
 
     @property
     def twins(self) -> list[str]:
@@ -69,22 +97,39 @@ class Segment(Record):
         return [twin_name(self.id, number) for number in range(2, max(self.copies, default=1) + 1)]
 
 
+class Relation(OpenRecord):
+    name: Name
+    source: Name = Field(alias="from")
+    target: Name = Field(alias="to")
+    probability: Probability = 1.0
+
+    @property
+    def triple(self) -> tuple[str, str, str]:
+        return self.name, self.source, self.target
+
+
 class Scene(Situation):
     noun: ClassVar[str] = "scene"
 
     room: Posterior = {}
     segments: tuple[Segment, ...] = Field(max_length=MAX_SEGMENTS, repr=False)
-    naming: str = ""  # "nyu" where classes are named as in NYU-Depth, whose habits the answerer has learned
+    relations: tuple[Relation, ...] = Field((), max_length=MAX_RELATIONS, repr=False)
+    naming: str = ""  # "nyu" where classes are named as in NYU-Depth
     flat: bool = False  # made with no depth, so that every box lies at one nominal distance
     unfamiliar: bool = False  # the picture is of nothing like a room, so no segment was looked for
     grid: tuple[int, int] | None = None  # rows and columns of the masks
     recall: dict[Name, Probability] = Field({}, repr=False)  # how often the segmenter finds each class that it knows
 
     @model_validator(mode="after")
-    def _distinct_ids(self) -> Self:
+    def _consistent(self) -> Self:
         uses = Counter(name for segment in self.segments for name in (segment.id, *segment.twins))
         if repeated := [name for name, count in uses.items() if count > 1]:
             raise ValueError(f"two segments have the id {repeated[0]}")
+        for (name, source, target), count in Counter(relation.triple for relation in self.relations).items():
+            if strangers := {source, target} - uses.keys():
+                raise ValueError(f"the relation “{name}” joins {min(strangers)}, which is no segment")
+            if count > 1:
+                raise ValueError(f"the relation “{name}” from {source} to {target} is given twice")
         return self
 
     @property
@@ -93,8 +138,23 @@ class Scene(Situation):
         return {name for segment in self.segments for name in segment.classes}
 
     @property
-    def color_names(self) -> set[str]:
-        return {name for segment in self.segments for name in segment.colors}
+    def attribute_values(self) -> set[tuple[str, str]]:
+        """Each attribute with each value that some segment may have."""
+        return {(name, value) for s in self.segments for name, values in s.all_attributes.items() for value in values}
+
+    @property
+    def photographed(self) -> bool:
+        """Whether it comes from masks, and not from boxes alone."""
+        return any(view.touches for view in self.views)
+
+    def entities(self, ids: Iterable[str]) -> list[Entity]:
+        owners = self.owners
+        return [owners[name].model_copy(update={"id": name}) for name in ids if name in owners]
+
+    @property
+    def owners(self) -> dict[str, Segment]:
+        """The segment that holds each object."""
+        return {name: segment for segment in self.segments for name in (segment.id, *segment.twins)}
 
     @cached_property
     def views(self) -> list[View]:
@@ -112,15 +172,33 @@ class Scene(Situation):
 
         return encoded(draw_scene(self))
 
-    def corrected(self, segment: str, *, name: str | None = None, color: str | None = None) -> Self:
-        """With one segment's class or colour made certain, even one that it was never thought to have."""
-        if segment not in (each.id for each in self.segments):
+    def corrected(
+        self,
+        segment: str,
+        *,
+        name: str | None = None,
+        color: str | None = None,
+        attributes: Mapping[str, str] | None = None,
+    ) -> Self:
+        """With one segment's class, colour or other attributes made certain, even as it was never thought to be."""
+        if not (old := self.owners.get(segment)):
             raise InputError(f"There is no segment {segment}.")
-        given = {field: value for field, value in (("classes", name), ("colors", color)) if value not in (None, "")}
-        if not given or not all(isinstance(value, str) and value.strip() for value in given.values()):
-            raise InputError(f"To correct {segment}, give a class or a colour as text.")
-        changes = {field: {str(value).strip(): 1.0} for field, value in given.items()}
-        return self.replace(segments=[s.model_copy(update=changes) if s.id == segment else s for s in self.segments])
+        if not isinstance(attributes or {}, Mapping):
+            raise InputError('The attributes must be values by name, such as {"state": "open"}.')
+        values = {COLOR if key == "colour" else key: value for key, value in (attributes or {}).items()}
+        values |= {COLOR: color} if color else {}
+        texts = [*values, *values.values(), *filter(None, [name])]
+        if not texts or not all(isinstance(text, str) and text.strip() for text in texts):
+            raise InputError(f"To correct {segment}, give a class, a colour or attributes as text.")
+        classes = {name.strip(): 1.0} if name else old.classes
+        new = old.believed(classes, {key.strip(): {value.strip(): 1.0} for key, value in values.items()})
+        return self.replace(segments=[new if each is old else each for each in self.segments])
+
+    def related(self, name: str, source: str, target: str, *, holds: bool = True) -> Self:
+        """With one relation made certain, or ruled out."""
+        new = {"name": name, "from": source, "to": target, "probability": float(holds)}
+        others = [relation for relation in self.relations if relation.triple != (name, source, target)]
+        return self.from_dict(self.to_dict() | {"relations": [*others, new]}).seen_in(self._origin.picture)
 
     def mask(self, segment: Segment) -> np.ndarray:
         """The cells of the grid that a segment covers."""

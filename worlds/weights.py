@@ -24,7 +24,10 @@ def save_weights(path: StrPath, arrays: Mapping[str, np.ndarray], notes: dict[st
 
 def load_weights(path: StrPath) -> dict[str, np.ndarray]:
     with _opened(path) as file:
-        return {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
+        arrays = {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
+    if any(np.isnan(array).any() for array in arrays.values()):
+        raise InputError(f"{path} is damaged: some of its weights are not numbers.")
+    return arrays
 
 
 def load_notes(path: StrPath) -> dict[str, Any]:

@@ -8,7 +8,6 @@
 :- use_module(choices).
 :- use_module(goals).
 :- use_module(inference).
-:- use_module('../domains/pictures/kinds').
 :- use_module(quantifiers).
 :- use_module(scanning).
 :- use_module(worlds).
@@ -84,24 +83,30 @@ request(use_worlds(Certain, Variables, Weights), []) :-
     use_worlds(Certain, Variables, Weights).
 request(sandbox, []) :-
     assertz(sandboxed).
-request(domain_module(Domain, Seconds), Module) :-
-    within(Seconds, domain_module(Domain, Module)).
+request(domain_module(Shipped, Own, Seconds), Module) :-
+    within(Seconds, domain_module(Shipped, Own, Module)).
 request(goal_module(Domain, Rules, Seconds), Module) :-
     within(Seconds, goal_module(Domain, Rules, Module)).
 request(defines(Module, Name/Arity), Defined) :-
     functor(Head, Name, Arity),
     whether(predicate_property(Module:Head, defined), Defined).
-request(outcomes(Module, Text, Variable, Seconds), Rows) :-
-    goal_about(Variable, Text, Module, Value, Goal),
-    within(Seconds, solution_masks(at_once, Value, Goal, Solutions)),
+request(own_predicates(Module), Rows) :-
+    findall([Name, Arity], own_predicate(Module, Name/Arity), Rows).
+request(outcomes(Module, Text, Variables, Seconds), [Given, Rows]) :-
+    goal_about(Variables, Text, Module, Values, Goal),
+    within(Seconds,
+           ( solution_masks(at_once, Values, Goal, Solutions),
+             presupposed(at_once, Goal, Presupposed)
+           )),
+    hexadecimal(Presupposed, Given),
     findall([Data, Hex],
             ( member(Found-Mask, Solutions),
-              data(Found, Data),
-              format(string(Hex), "~16r", [Mask])
+              maplist(data, Found, Data),
+              hexadecimal(Mask, Hex)
             ),
             Rows).
 request(looked_up(Module, Text, Seconds), Facts) :-
-    goal_about('', Text, Module, _, Goal),
+    goal_about([], Text, Module, _, Goal),
     within(Seconds, looked_up(Goal, Found)),
     maplist(data, Found, Facts).
 request(proof(Module, Text, World, Seconds), Rows) :-
@@ -112,30 +117,26 @@ request(proof(Module, Text, World, Seconds), Rows) :-
     ;   Rows = []
     ).
 request(next_choices(Module, Text, Method, Paths, Seconds), Rows) :-
-    goal_about('', Text, Module, _, Goal),
+    goal_about([], Text, Module, _, Goal),
     within(Seconds, maplist(next_choice(Goal, Method), Paths, Nexts)),
     maplist(choice_row, Nexts, Rows).
 request(query(Module, Text, Method, Seconds), [Names, Rows]) :-
     checked_goal(Text, Module, Goal, Bindings),
     reported(Bindings, Reported),
     maplist(binding, Reported, Names, Values),
-    within(Seconds, solution_masks(Method, Values, Module:Goal, Solutions)),
-    world_weights(Weights),
+    within(Seconds,
+           ( solution_masks(Method, Values, Module:Goal, Solutions),
+             presupposed(Method, Module:Goal, Given)
+           )),
+    weights_within(Given, Weights),
     maplist(row(Weights), Solutions, Rows).
-request(values(Module, Text, Favoured, Seconds), [Rows, Any]) :-
-    term_string(Value-Goal, Text, [module(Module)]),
-    within(Seconds, solution_masks(at_once, Value, Module:Goal, Solutions)),
-    world_weights(Plain),
-    foldl(favour(Module), Favoured, Plain, Weights),
-    maplist(row(Plain, Weights), Solutions, Rows),
-    foldl(joined, Solutions, 0, Union),
-    mask_weight(Weights, Union, Any).
-request(scan(Module, Text, Variable, Sent, Scenes, Seconds), Result) :-
-    goal_about(Variable, Text, Module, Value, Goal),
-    timed_out_as(Seconds, scan(Value, Goal, Sent, Scenes, Seconds, Result)).
-request(taxonomy, [Kinds, Names]) :-
-    findall([Class, Kind], kind_of(Class, Kind), Kinds),
-    findall([Class, Name], passes_for(Class, Name), Names).
+request(values(Module, Text, Variables, Seconds), Rows) :-
+    goal_about(Variables, Text, Module, Values, Goal),
+    within(Seconds, probabilities(Values, Goal, Solutions)),
+    findall([Found, Probability], member(Found-Probability, Solutions), Rows).
+request(scan(Module, Text, Variables, Sent, Scenes, Seconds), Result) :-
+    goal_about(Variables, Text, Module, Values, Goal),
+    timed_out_as(Seconds, scan(Values, Goal, Sent, Scenes, Seconds, Result)).
 
 checked_goal(Text, Module, Goal, Bindings) :-
     read_goal(Text, Module, Goal, Bindings),
@@ -144,14 +145,20 @@ checked_goal(Text, Module, Goal, Bindings) :-
     ;   true
     ).
 
-%   Value is the goal's Variable, or `true` if it has none of that name.
+%   Values are the goal's variables of those Names, or `true` for one that it lacks.
 
-goal_about(Variable, Text, Module, Value, Module:Goal) :-
+goal_about(Names, Text, Module, Values, Module:Goal) :-
     checked_goal(Text, Module, Goal, Bindings),
-    (   memberchk(Variable=Value, Bindings)
+    maplist(bound_in(Bindings), Names, Values).
+
+bound_in(Bindings, Name, Value) :-
+    (   memberchk(Name=Value, Bindings)
     ->  true
     ;   Value = true
     ).
+
+hexadecimal(Mask, Hex) :-
+    format(string(Hex), "~16r", [Mask]).
 
 within(Seconds, Goal) :-
     timed_out_as(Seconds, call_with_time_limit(Seconds, Goal)).
@@ -163,10 +170,6 @@ binding(Name=Value, Name, Value).
 
 row(Weights, Masked, [Solution, Probability]) :-
     weighed(Weights, Masked, Solution-Probability).
-
-row(Plain, Weights, Solution-Mask, [Solution, Probability, Support]) :-
-    mask_weight(Weights, Mask, Probability),
-    mask_weight(Plain, Mask, Support).
 
 name_variable(Name=Variable) :-
     ignore(Variable = '$VAR'(Name)).
@@ -201,15 +204,6 @@ data(Term, Data) :-
         Data = [Name|Items]
     ;   Data = Term
     ).
-
-joined(_-Mask, Before, Union) :-
-    Union is Before \/ Mask.
-
-favour(Module, Text-Factor, Before, Weights) :-
-    term_string(Goal, Text, [module(Module)]),
-    solution_masks(at_once, [], Module:Goal, Solutions),
-    foldl(joined, Solutions, 0, Mask),
-    favouring(Mask, Factor, Before, Weights).
 
 %   Lists and numbers stay what they are; any other term becomes its text.
 

@@ -21,6 +21,7 @@ sandbox:safe_meta_predicate(quantifiers:distinct_values/3).
 sandbox:safe_meta_predicate(quantifiers:most/2).
 sandbox:safe_meta_predicate(quantifiers:least/2).
 sandbox:safe_meta_predicate(quantifiers:whether/2).
+sandbox:safe_meta_predicate(quantifiers:presuppose/1).
 sandbox:safe_meta_predicate(quantifiers:reachable/5).
 
 %!  confine(+Goal) is det.

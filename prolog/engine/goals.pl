@@ -1,6 +1,7 @@
 :- module(goals,
-          [ domain_module/2,
+          [ domain_module/3,
             goal_module/3,
+            own_predicate/2,
             read_goal/4,
             reported/2,
             error_text/2
@@ -9,7 +10,6 @@
 :- use_module(library(gensym)).
 :- use_module(library(lists)).
 :- use_module(core, []).
-:- use_module('../domains/pictures/spatial', []).
 
 /** <module> The user's goals and rules: where they live and how they are read
 */
@@ -18,14 +18,28 @@
     loading/0,
     problem/1.
 
-%!  domain_module(+Domain, -Module) is det.
+%!  own_predicate(?Module, ?Indicator) is nondet.
 %
-%   Module holds a Domain: the name of one that ships, or a user's File-Text.
+%   A user's file defines it for the goals of Module.
 
-domain_module(File-Text, Module) :-
-    !,
-    goal_module(core, File-Text, Module).
-domain_module(Name, Module) :-
+:- dynamic
+    own_predicate/2.
+
+%!  domain_module(+Shipped, +Own, -Module) is det.
+%
+%   Module holds a domain that ships, or `core`, with a user's on top of it. Own is
+%   `none` or File-Text.
+
+domain_module(Shipped, Own, Module) :-
+    shipped_module(Shipped, Base),
+    (   Own == none
+    ->  Module = Base
+    ;   layer(Base, Own, [is_a/2, hint/3, feature/4], Module)
+    ).
+
+shipped_module(core, core) :-
+    !.
+shipped_module(Name, Module) :-
     module_property(goals, file(Here)),
     file_directory_name(Here, Folder),
     atomic_list_concat([Folder, '../domains', Name, domain], /, File),
@@ -35,11 +49,17 @@ domain_module(Name, Module) :-
 %!  goal_module(+Domain, +Rules, -Module) is det.
 %
 %   Module is new, and sees the Domain module and the Rules, which are `none` or
-%   File-Text. The rules may replace the domain's predicates for goals in Module.
+%   File-Text.
 %
-%   @throws bad_rules(Text) if loading reports any error.
+%   @throws bad_rules(Text) if loading reports any error, or if the rules redefine
+%   a predicate of the domain.
 
 goal_module(Domain, Rules, Module) :-
+    layer(Domain, Rules, [hint/3, feature/4], Module).
+
+%   The rules may add clauses to the predicates of Domain that are Open.
+
+layer(Domain, Rules, Open, Module) :-
     gensym(rules_, Module),
     set_module(Module:base(Domain)),
     forall(replaced(Head, Body),
@@ -53,7 +73,37 @@ goal_module(Domain, Rules, Module) :-
     ;   table_is_furniture(Module),
         load_rules(Rules, Module)
     ),
-    table_is_furniture(Module).
+    table_is_furniture(Module),
+    findall(Indicator, defined_in(Module, Domain, Indicator), Defined),
+    maplist(joined_to(Domain, Open, Module), Defined),
+    forall(own_predicate(Domain, Indicator), assertz(own_predicate(Module, Indicator))).
+
+defined_in(Module, Domain, Name/Arity) :-
+    current_predicate(Module:Name/Arity),
+    functor(Head, Name, Arity),
+    \+ replaced(Head, _),
+    \+ sub_atom(Name, 0, _, _, $),
+    written_in(Module:Head, Home),
+    \+ written_in(Domain:Head, Home).
+
+written_in(Head, Home) :-
+    predicate_property(Head, defined),
+    predicate_property(Head, implementation_module(Home)),
+    Home \== user,
+    module_property(Home, class(user)).
+
+joined_to(Domain, Open, Module, Name/Arity) :-
+    functor(Head, Name, Arity),
+    (   memberchk(Name/Arity, Open)
+    ->  forall(written_in(Domain:Head, _),
+               ( dynamic(Module:Name/Arity),
+                 assertz(Module:(Head :- Domain:Head))
+               ))
+    ;   written_in(Domain:Head, _)
+    ->  format(string(Text), "it redefines ~q, which the domain already has; give yours another name", [Name/Arity]),
+        throw(bad_rules(Text))
+    ;   assertz(own_predicate(Module, Name/Arity))
+    ).
 
 %   As an operator, `table` makes `C = table, ...` a syntax error.
 
@@ -73,8 +123,6 @@ declares_tables(_-Text) :-
 
 :- multifile
     replaced/2.
-
-replaced(close(A, B), spatial:close(A, B)).
 
 load_rules(File-Text, Module) :-
     retractall(problem(_)),

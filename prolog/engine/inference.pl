@@ -2,12 +2,15 @@
           [ use_worlds/3,
             probabilities/3,
             solution_masks/4,
+            presupposed/3,
             goal_code/5,
             looked_up/2,
             weighed/3
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(prolog_code)).
+:- use_module(library(terms)).
 :- use_module(lifting).
 :- use_module(masks).
 :- use_module(worlds).
@@ -18,6 +21,7 @@
 :- meta_predicate
     probabilities(?, 0, -),
     solution_masks(+, ?, 0, -),
+    presupposed(+, 0, -),
     goal_code(+, ?, 0, -, -),
     looked_up(0, -).
 
@@ -39,8 +43,31 @@ use_worlds(Certain, Variables, Weights) :-
 
 probabilities(Template, Goal, Solutions) :-
     solution_masks(at_once, Template, Goal, Masked),
-    world_weights(Weights),
+    presupposed(at_once, Goal, Given),
+    weights_within(Given, Weights),
     maplist(weighed(Weights), Masked, Solutions).
+
+%!  presupposed(+Method, :Goal, -Mask) is det.
+%
+%   Mask holds the worlds that meet the presuppositions with which Goal opens.
+
+presupposed(Method, Module:Goal, Mask) :-
+    comma_list(Goal, Conjuncts),
+    (   presuppositions(Conjuncts, [First|Rest])
+    ->  comma_list(Premise, [First|Rest]),
+        solution_masks(Method, [], Module:Premise, Solutions),
+        (   Solutions = [_-Mask]
+        ->  true
+        ;   Mask = 0
+        )
+    ;   every_world(Mask)
+    ).
+
+presuppositions([Goal|Goals], [Goal|Rest]) :-
+    subsumes_term(presuppose(_), Goal),
+    !,
+    presuppositions(Goals, Rest).
+presuppositions(_, []).
 
 %!  weighed(+Weights, +Masked:pair, -Weighed:pair) is det.
 
@@ -64,11 +91,18 @@ solution_masks(Method, Template, Goal, Solutions) :-
 goal_code(Method, Template, Goal, Code, Mask) :-
     every_world(Every),
     (   Method == at_once,
-        lifted(Goal, Template, In, Mask, Lifted)
+        mapsubterms(asserted, Goal, Plain),
+        lifted(Plain, Template, In, Mask, Lifted)
     ->  In = Every,
         Code = lifting:Lifted
     ;   Code = inference:in_each_world(Every, Template, Goal, Mask)
     ).
+
+%   The `true` lets lifting merge the solutions of a presupposition that binds nothing.
+
+asserted(Term, (true, Goal)) :-
+    subsumes_term(presuppose(_), Term),
+    Term = presuppose(Goal).
 
 %!  looked_up(:Goal, -Facts:list) is det.
 %

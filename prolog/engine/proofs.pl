@@ -3,7 +3,6 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(solution_sequences)).
 :- use_module(inference).
 :- use_module(lifting, []).
 :- use_module(quantifiers).
@@ -26,8 +25,6 @@
 
 basic(choices:choose(_, _, _)).
 basic(choices:choose(_, _, _, _)).
-
-most_witnesses(12).
 
 %!  proof(+World:integer, :Goal, -Steps:list) is semidet.
 %
@@ -62,6 +59,9 @@ proved((If -> Then ; Else), Module) -->
 proved((A ; B), Module) -->
     !,
     ( proved(A, Module) ; proved(B, Module) ).
+proved(presuppose(Goal), Module) -->
+    !,
+    proved(Goal, Module).
 proved(\+ \+ Goal, Module) -->
     !,
     { copy_term(Goal, Copy) },
@@ -149,9 +149,8 @@ quantified(reachable(Step, Goal, Start, End, Length), Module) -->
 
 witnesses(X, Goal, Module, Steps) :-
     distinct_values(X, Module:Goal, Values),
-    most_witnesses(Most),
     findall(Step,
-            ( limit(Most, member(X, Values)),
+            ( member(X, Values),
               phrase(once_proved(Goal, Module), Some),
               member(Step, Some)
             ),

@@ -4,6 +4,7 @@
             most/2,
             least/2,
             whether/2,
+            presuppose/1,
             reachable/5
           ]).
 :- use_module(library(lists)).
@@ -20,6 +21,7 @@ Negation is Prolog's own \+.
     most(?, 0),
     least(?, 0),
     whether(0, ?),
+    presuppose(0),
     reachable(?, 0, +, ?, ?).
 
 %!  count(?X, :Goal, ?N) is semidet.
@@ -68,6 +70,14 @@ whether(Goal, Answer) :-
     ->  Answer = no
     ;   Answer = yes
     ).
+
+%!  presuppose(:Goal) is nondet.
+%
+%   In one world, this is Goal. Where it opens a goal that is weighed over many,
+%   only the worlds in which Goal has a solution count.
+
+presuppose(Goal) :-
+    call(Goal).
 
 %!  reachable(?Step:pair, :Goal, +Start, ?End, ?Length) is nondet.
 %

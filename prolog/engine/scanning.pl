@@ -6,7 +6,6 @@
 :- use_module(library(time)).
 :- use_module(inference).
 :- use_module(masks).
-:- use_module('../domains/pictures/scene', []).
 :- use_module(worlds).
 
 /** <module> One goal over many scenes
@@ -23,24 +22,24 @@ given ranges. The caller sends just the facts that the goal turns out to ask for
     sent/1,
     wanted/1.
 
-geometry(image(_)).
-geometry(photographed).
-geometry(box(_, _, _, _)).
-geometry(view(_, _, _, _)).
-geometry(touches(_, _, _)).
-geometry(base(_, _, _)).
+%!  geometry(?Fact) is nondet.
+%
+%   Hook: a Module:Fact that is the same in all the worlds of a scene.
+
+:- multifile
+    geometry/1.
 
 %!  scan(?Template, :Goal, +Sent, +Scenes, +Seconds, -Result) is det.
 %
-%   Sent lists which facts the Scenes hold: [geometry], [Attribute] or
-%   [Attribute, Value]. Result is [done, Tables], with the probability of each
+%   Sent lists which facts the Scenes hold: [geometry], [Predicate] or
+%   [Predicate, LastArgument]. Result is [done, Tables], with the probability of each
 %   Template in each scene, or [wanted, More] if Goal asks for facts not sent.
 
 scan(Template, Goal, Sent, Scenes, Seconds, Result) :-
     setup_call_cleanup(
         watch(Sent),
         catch(( evaluation(Template, Goal, Code, Mask),
-                maplist(table_of(Template, Code, Mask, Seconds), Scenes, Tables),
+                maplist(table_of(Template, Goal, Code, Mask, Seconds), Scenes, Tables),
                 Result = [done, Tables]
               ),
               wanted,
@@ -57,15 +56,18 @@ evaluation(Template, Goal, Code, Mask) :-
     ),
     stop_if_wanting.
 
-table_of(Template, Code, Mask, Seconds, Items, Rows) :-
+table_of(Template, Goal, Code, Mask, Seconds, Items, Rows) :-
     load_items(Items),
-    catch(call_with_time_limit(Seconds, solutions(Template, Code, Mask, Solutions)),
+    catch(call_with_time_limit(Seconds,
+                               ( solutions(Template, Code, Mask, Solutions),
+                                 presupposed(at_once, Goal, Given)
+                               )),
           Error,
           ( stop_if_wanting,
             throw(Error)
           )),
     stop_if_wanting,
-    world_weights(Weights),
+    weights_within(Given, Weights),
     findall([Value, Probability],
             ( member(Solution, Solutions),
               weighed(Weights, Solution, Value-Probability)
@@ -89,7 +91,10 @@ load_items(Items) :-
     maplist(load_item, Ordered).
 
 load_item(geometry(Facts)) :-
-    forall(member(Fact, Facts), assertz(scene:Fact)).
+    forall(( member(Fact, Facts),
+             geometry(Module:Fact)
+           ),
+           assertz(Module:Fact)).
 load_item(fact(_Order, Fact, InBestWorld, Ranges)) :-
     every_world(Every),
     (   Every =:= 1
@@ -99,14 +104,14 @@ load_item(fact(_Order, Fact, InBestWorld, Ranges)) :-
     assertz(worlds:masked(Fact, Mask)).
 
 forget_geometry :-
-    forall(geometry(Head), retractall(scene:Head)).
+    forall(geometry(Head), retractall(Head)).
 
 watch(Sent) :-
     forall(member(Part, Sent), assertz(sent(Part))),
     assertz(( worlds:on_lookup(Fact) :- want_fact(Fact) )),
     (   sent([geometry])
     ->  true
-    ;   forall(geometry(Head), assertz(( scene:Head :- want([geometry]), fail )))
+    ;   forall(geometry(Head), assertz(( Head :- want([geometry]), fail )))
     ).
 
 unwatch :-
@@ -117,13 +122,13 @@ unwatch :-
     forget_geometry.
 
 want_fact(Fact) :-
-    functor(Fact, Attribute, Arity),
+    functor(Fact, Predicate, Arity),
     arg(Arity, Fact, Value),
-    (   sent([Attribute])
+    (   sent([Predicate])
     ->  true
     ;   atom(Value)
-    ->  want([Attribute, Value])
-    ;   want([Attribute])
+    ->  want([Predicate, Value])
+    ;   want([Predicate])
     ).
 
 want(Part) :-

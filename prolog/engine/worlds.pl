@@ -1,8 +1,6 @@
 :- module(worlds,
-          [ class/2,
-            color/2,
-            room/1,
-            chosen/2,
+          [ chosen/2,
+            declare_uncertain/1,
             load_worlds/3,
             uncertain/1,
             assert_world/1,
@@ -14,14 +12,13 @@
             fact_mask/2,
             drawn_within/3,
             world_weights/1,
-            favouring/4,
+            weights_within/2,
             mask_weight/3,
             planes_value/4
           ]).
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
-:- use_module('../domains/pictures/scene', []).
 :- set_prolog_flag(optimise, true).
 
 /** <module> A weighted set of possible worlds
@@ -31,18 +28,13 @@ W. A whole number that differs between worlds is kept as _planes_: a list of
 masks, one for each of its bits, lowest first.
 */
 
-%!  class(?Id, ?Class) is nondet.
-%!  color(?Id, ?Color) is nondet.
-%!  room(?Type) is nondet.
 %!  chosen(?Name, ?Value) is nondet.
 %
-%   The facts of the world that assert_world/1 asserted last.
+%   Like every uncertain fact, it holds as in the world that was asserted last.
 
 :- dynamic
-    class/2,
-    color/2,
-    room/1,
     chosen/2,
+    uncertain/1,
     variable/2,                         % Number, Planes of the outcome's index
     outcome/3,                          % Fact, Variable, Index
     masked/2,                           % Fact, Mask: a fact given by its worlds
@@ -55,10 +47,19 @@ masks, one for each of its bits, lowest first.
 %
 %   Fact may hold in some worlds and not in others.
 
-uncertain(class(_, _)).
-uncertain(color(_, _)).
-uncertain(room(_)).
 uncertain(chosen(_, _)).
+
+%!  declare_uncertain(+Indicators:list) is det.
+%
+%   A domain's directive, after which this module exports those facts.
+
+declare_uncertain(Indicators) :-
+    forall(member(Name/Arity, Indicators),
+           ( dynamic(Name/Arity),
+             export(worlds:Name/Arity),
+             functor(Fact, Name, Arity),
+             assertz(uncertain(Fact))
+           )).
 
 %!  load_worlds(+Certain:list, +Variables:list, +Weights) is det.
 %
@@ -86,7 +87,7 @@ load_fact(Module, Fact) :-
     ;   current_predicate(Module:Name/Arity),
         predicate_property(Module:Head, dynamic),
         \+ predicate_property(Module:Head, multifile),
-        \+ uncertain(Head)
+        \+ predicate_property(Module:Head, imported_from(worlds))
     ->  assertz(loaded(Module:Head))
     ;   existence_error('dynamic predicate in the domain for', Name/Arity)
     ),
@@ -230,22 +231,15 @@ planes_value([Plane|Planes], Within, Value, Mask) :-
     Value is High << 1 \/ Bit.
 
 %!  world_weights(-Weights) is semidet.
-%!  favouring(+Mask, +Factor, +Weights, -Favoured) is det.
+%!  weights_within(+Mask, -Weights) is det.
 %!  mask_weight(+Weights, +Mask, -Probability:float) is det.
 %
-%   Weights are a sum of Factor-Mask terms. In Favoured, the worlds of Mask weigh
-%   Factor times as much, against the others, as they did.
+%   Weights are a sum of Factor-Mask terms, and their total: over all the worlds,
+%   or over those of Mask alone.
 
-favouring(Mask, Factor, weights(Terms, Total), weights(All, NewTotal)) :-
-    findall(More-Both,
-            ( member(Before-Worlds, Terms),
-              Both is Worlds /\ Mask,
-              Both =\= 0,
-              More is Before*(Factor-1)
-            ),
-            Extra),
-    terms_sum(Extra, Mask, Total, NewTotal),
-    append(Terms, Extra, All).
+weights_within(Mask, weights(Terms, Total)) :-
+    world_weights(weights(Terms, _)),
+    terms_sum(Terms, Mask, 0, Total).
 
 mask_weight(weights(Terms, Total), Mask, Probability) :-
     terms_sum(Terms, Mask, 0, Sum),

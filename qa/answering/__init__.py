@@ -1,1 +1,1 @@
-"""Readings of a question, executed over the worlds of a scene, scored and summed into an answer."""
+"""The readings of a question, run over a situation's worlds and summed into an answer, in any domain."""

@@ -1,45 +1,97 @@
-"""The answers that a question's readings give in a domain of entities, for answering and for training alike."""
+"""The denotation of a reading: each answer that its goal gives, and the worlds in which it gives it."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from qa.answering.options import Members, Offer, held, offers_of
+from qa.answering.options import held
 from qa.answering.setting import Run
-from qa.language.entities import EntityLexicon
-from qa.language.forms import Affected, Change, Extreme, Kind, Name, Question, Relation, Which, walk
-from qa.language.goals import ANSWER, is_a_set, members_goal, question_goal
-from qa.language.lexicon import Sentence
-from qa.language.parser import Parse
+from qa.language.readings import ANSWER, Offer, Reading
 from qa.logic import engine
 from qa.logic.engine import Program
-from qa.logic.terms import LIST, atom, listed, term
-from worlds.weights import Array
+from qa.logic.terms import LIST
 
-MOST_ANSWERS = 40
-SLIP = 0.01  # how much an option weighs in the worlds where it is wrong, since questions and diagrams have errors
-SWAY = 2.0  # the most that hints add to an option or take from it, so that a wrong one never beats a right one
+MOST_LISTS = 40  # the likeliest; each of the rest has under a fortieth of the weight
 NOTHING = "nothing"
 
 
 @dataclass(frozen=True)
 class Candidate:
-    parse: Parse
+    text: str
+    values: tuple[Any, ...]  # of Answer: one, or those that make an option right
+    referent: str | None = None  # the object that it is said of, where one of several is meant
+    offer: Offer | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Denotation:
+    reading: Reading
     run: Run
-    answer: str | None  # None stands for all that are too unlikely to list
-    values: tuple[Any, ...]  # what the answer is made of
-    shares: np.ndarray  # of each execution, in which it is the answer
-    hints: dict[str, float]
+    candidates: list[Candidate]
+    holds: np.ndarray  # candidate × world
+    presupposed: np.ndarray  # the worlds that count
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """Of the worlds, given what the goal presupposes."""
+        weights = self.run.worlds.weights * self.presupposed
+        return weights / (weights.sum() or 1)
+
+    @cached_property
+    def contested(self) -> bool:
+        """Whether some world has several candidates to share its weight among."""
+        return bool(self.holds.sum() > self.holds.any(0).sum())
 
 
-def swayed(hints: Array, among_options: Array, xp: ModuleType) -> Array:
-    return xp.where(among_options, SWAY * xp.tanh(hints / SWAY), hints)
+def denotation(reading: Reading, program: Program, run: Run) -> Denotation:
+    goal, count = reading.goal, len(run.worlds)
+    variables = [ANSWER, *filter(None, [goal.referent])]
+    solutions, presupposed = engine.outcomes(run.worlds, variables, goal.members or goal.query, program)
+    if reading.offers is not None:
+        rows = _offered(reading.offers, solutions, run.worlds.weights)
+    elif goal.members:  # the same as distinct_values/3, which would send thousands of lists
+        lists = likeliest_sets(
+            {value: holds for (value,), holds in solutions.items()}, run.worlds.weights * presupposed
+        )
+        rows = [(Candidate(text((LIST, *items)), ((LIST, *items),)), holds) for items, holds in lists.items()]
+    else:
+        rows = [(Candidate(text(value), (value,), *referent), holds) for (value, *referent), holds in solutions.items()]
+    holds = np.array([holds for _, holds in rows], bool).reshape(len(rows), count)
+    return Denotation(reading, run, [candidate for candidate, _ in rows], holds & presupposed, presupposed)
+
+
+def _offered(
+    offers: tuple[Offer, ...], solutions: Mapping[tuple, np.ndarray], weights: np.ndarray
+) -> list[tuple[Candidate, np.ndarray]]:
+    by_value: dict[Any, np.ndarray] = {}
+    referents = {}
+    for (value, *referent), holds in sorted(solutions.items(), key=lambda solution: solution[1] @ weights):
+        for item in items_of(value):
+            by_value[item], referents[item] = by_value.get(item, False) | holds, next(iter(referent), None)
+    return [
+        (Candidate(offer.text, values, referents.get(values[0]) if values else None, offer), holds)
+        for offer, values, holds in held(offers, by_value, len(weights))
+    ]
+
+
+def likeliest_sets(
+    members: Mapping[Any, np.ndarray], weights: np.ndarray, most: int = MOST_LISTS
+) -> dict[tuple, np.ndarray]:
+    """The worlds of each of the likeliest sets. Of equals, the one whose members are likeliest goes first."""
+    held_in = np.array([np.ones(len(weights), bool), *members.values()])
+    codes = np.ascontiguousarray(np.packbits(held_in, axis=0).T)
+    _, examples, sets = np.unique(codes.view(f"V{codes.shape[1]}").ravel(), return_index=True, return_inverse=True)
+    totals, agreement = np.bincount(sets, weights), (held_in @ weights - weights.sum() / 2) @ held_in[:, examples]
+    ranked = np.lexsort((-agreement, -totals.round(12)))[:most]
+    return {tuple(compress(members, held_in[1:, examples[n]])): sets == n for n in ranked if totals[n]}
+
+
+def items_of(value: Any) -> tuple[Any, ...]:
+    return value[1:] if isinstance(value, tuple) and value[0] == LIST else (value,)
 
 
 def text(value: Any) -> str:
@@ -48,103 +100,3 @@ def text(value: Any) -> str:
     if value[0] == LIST:
         return ", ".join(map(text, value[1:])) or NOTHING
     return f"{value[0]} in {', '.join(map(text, value[1:]))}"
-
-
-def candidates(
-    sentence: Sentence,
-    parses: Sequence[Parse],
-    options: Sequence[str] | None,
-    lexicon: EntityLexicon,
-    program: Program,
-    run_for: Callable[[str], Run],
-) -> Iterator[Candidate]:
-    hinted = engine.defines(program, "hint/3")
-
-    @cache
-    def members(kind: str) -> tuple[str, ...]:
-        goal = f"{lexicon.dialect.kind}({ANSWER}, {atom(kind)})"
-        chances = engine.values(run_for(goal).worlds, ANSWER, goal, program=program).each
-        return tuple(name for name, chance in chances.items() if chance > 0.5)
-
-    rows: list[tuple[str | None, tuple[Any, ...], np.ndarray, dict[str, float]]]
-    for parse in parses:
-        if options is None:
-            whole = not is_a_set(parse.question)
-            run = run_for(goal := (question_goal if whole else members_goal)(parse.question, lexicon.dialect))
-            found = engine.outcomes(run.worlds, ANSWER, goal, program)
-            found = found if whole else _likeliest_sets(found, run.worlds.weights)
-            rows = [(v if v is None else text(v), (v,), run.shares(holds), {}) for v, holds in found.items()]
-        else:
-            offers = offers_of(options, parse.asks, lexicon, members, guessing=bool(sentence.unknown))
-            parse = replace(parse, question=_among(parse.question, offers))
-            run = run_for(goal := members_goal(parse.question, lexicon.dialect))
-            found = engine.outcomes(run.worlds, ANSWER, goal, program)
-            rows = [
-                (offer.text, values, run.shares(holds) + SLIP, {f"option {offer.kind}": 1.0})
-                for offer, values, holds in held(offers, found, len(run.worlds))
-            ]
-        about = dict.fromkeys(value for row in rows for value in row[1] if value is not None)
-        swaying = hinted and parse.asks != "whether" and (options is not None or parse.asks == "what")
-        hints = _hints(run, list(about), _named(parse.question, members), program) if swaying and about else {}
-        contexts = [parse.asks, *(f"{parse.asks} {context}" for context in _contexts(sentence, parse.question))]
-        for answer, values, shares, own in rows:
-            for value in values:
-                for hint, chance in hints.get(value, {}).items():
-                    for name in (f"hint {context}: {hint}" for context in contexts):
-                        own[name] = own.get(name, 0) + chance / len(values)
-            yield Candidate(parse, run, answer, values, shares, own)
-
-
-def _likeliest_sets(members: dict[Any, np.ndarray], weights: np.ndarray) -> dict[Any, np.ndarray]:
-    """The worlds of the likeliest few sets, and under None the rest. Prolog would list thousands."""
-    held_in = np.array([np.ones(len(weights), bool), *members.values()])
-    codes = np.ascontiguousarray(np.packbits(held_in, axis=0).T)
-    _, examples, sets = np.unique(codes.view(f"V{codes.shape[1]}").ravel(), return_index=True, return_inverse=True)
-    ranked = np.argsort(-np.bincount(sets, weights), kind="stable")
-    found: dict[Any, np.ndarray] = {
-        (LIST, *compress(members, held_in[1:, examples[n]])): sets == n for n in ranked[:MOST_ANSWERS]
-    }
-    return found | ({None: np.isin(sets, ranked[MOST_ANSWERS:])} if len(ranked) > MOST_ANSWERS else {})
-
-
-def _among(question: Question, offers: Sequence[Offer]) -> Question:
-    """ "Which of these is highest?" ranks the options alone."""
-    names = tuple(dict.fromkeys(name for offer in offers for part in offer.parts for name in part))
-    if not (isinstance(question, Which) and names and isinstance(extreme := question.things.conditions[0], Extreme)):
-        return question
-    ranked = replace(extreme, among=(Name(names), *extreme.among))
-    return Which(replace(question.things, conditions=(ranked, *question.things.conditions[1:])))
-
-
-def _named(question: Question, members: Members) -> list[str]:
-    """The entities that a question names, and those of a kind that it supposes to change."""
-    changing = [node for change in walk(question) if isinstance(change, Change) for node in walk(change)]
-    groups = [node.names for node in walk(question) if isinstance(node, Name)]
-    groups = groups or [members(node.names[0]) for node in changing if isinstance(node, Kind)]
-    return list(dict.fromkeys(name for group in groups for name in group))
-
-
-def _hints(run: Run, values: list[Any], names: list[str], program: Program) -> dict[Any, dict[str, float]]:
-    named = listed(map(atom, names))
-    goal = f"nth0(N, {listed(map(term, values))}, Value), hint(Value, {named}, Hint)"
-    hints: dict[Any, dict[str, float]] = defaultdict(dict)
-    for (number, hint), chance in engine.values(run.worlds, "[N,Hint]", goal, program=program).each.items():
-        hints[values[number]][str(hint)] = chance
-    return hints
-
-
-def _contexts(sentence: Sentence, question: Question) -> list[str]:
-    """What a hint's weight may depend on."""
-    found = []
-    for node in walk(question):
-        match node:
-            case Kind((name, *_)) | Extreme(_, name):
-                found.append(name)
-            case Relation():
-                found.append(node.name)
-            case Change(direction):
-                found.append(f"after {direction}")
-            case Affected(direction, by):
-                found.append(f"{direction} after {by.direction}")
-    nouns = (m.text for m in sentence.mentions if m.meanings[0].predicate in ("noun", "thing"))
-    return list(dict.fromkeys([*found, f"plural {next(nouns, '').endswith('s')}"]))

@@ -1,137 +1,96 @@
-"""Equation 2 with execution scores: sums each answer's probability over readings and worlds."""
+"""P(answer) = Σ reading P(reading | question)  Σ world P(world | evidence)  Σ solution P(meant | reading, world)."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
-from itertools import product
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 
-from qa.answering import scorer
-from qa.answering.answer import Objection
-from qa.answering.batch import laid_out
-from qa.answering.features import scene_table, wording
-from qa.answering.model import Model
-from qa.answering.readings import Reader, Reading
-from qa.language.forms import Count
-from qa.language.lexicon import Sentence
-from qa.language.parser import Parse
+from qa.answering.answer import Answer, Reasoning
+from qa.answering.candidates import Denotation, denotation
+from qa.answering.declining import objection_to, unfit, unreadable
+from qa.answering.limits import check_question, checked_options
+from qa.answering.options import SLIP
+from qa.answering.scorer import meant
+from qa.answering.setting import Setting
+from qa.answering.vocabulary import interpreted
+from qa.answering.witnesses import witnessed
+from qa.language.readings import Objection
+from qa.logic import engine
+from qa.logic.engine import GoalError, Solution
+from worlds.errors import InputError
 
-MOST_READINGS = 5
-WIDEST_MARGIN = 3.5  # a parse whose score is further than this below the best is not run
-LONGEST_LIST = 10
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """One reading's answers, with the numbers of the segments that they name."""
-
-    reading: Reading
-    answers: dict[str, float]
-    segments: dict[str, int]
+FAINTEST = 5e-4  # less likely answers are left out of the distribution
 
 
-def contenders(parses: Sequence[Parse]) -> list[Parse]:
-    """The best parses, all of which ask for the same kind of answer: the words alone decide which kind."""
-    best = parses[0]
-    return [p for p in parses if p.asks == best.asks and p.score >= best.score - WIDEST_MARGIN][:MOST_READINGS]
+def solutions_in(setting: Setting, goal: str) -> list[Solution]:
+    engine.check_goal(goal)
+    try:
+        return setting.over(goal, lambda run: engine.solve(run.worlds, goal, setting.program))
+    except GoalError as error:
+        if objection := unreadable(setting.situation):
+            raise InputError(f"{objection.reason} {error}") from None
+        raise
 
 
-def reading_weights(readings: Sequence[Reading], model: Model) -> np.ndarray:
-    scores = np.array([reading.parse.score for reading in readings])
-    if model.paper:
-        return softmax(scores)
-    presence = np.array([reading.presence for reading in readings])
-    relaxation = np.array([reading.relaxation for reading in readings])
-    learned = [scorer.reading_scores(weights, presence, relaxation, np) for weights in model.scorers]
-    return softmax(scores + np.mean(learned, axis=0))
+def answer_in(setting: Setting, question: str, options: Sequence[Any] | None = None) -> Answer:
+    check_question(question)
+    program, offered = setting.program, checked_options(options)
+    reasoning = Reasoning(setting, question, offered)
+    if objection := unreadable(setting.situation):
+        return _declined(objection, reasoning, _ranked({}, offered))
+    interpretation = interpreted(setting, question, offered)
+    found = [
+        setting.over(r.goal.query, partial(denotation, r, program))
+        for r in interpretation.readings[: 1 if interpretation.objection else None]
+    ]
+    objection = interpretation.objection or objection_to(found[0], program)
+    if objection and not found:
+        return _declined(objection, reasoning, _ranked({}, offered))
+    found = found[:1] + [each for each in found[1:] if not (objection or objection_to(each, program))]
+
+    likelihoods = np.exp([each.reading.score - found[0].reading.score for each in found])
+    likelihoods /= likelihoods.sum()
+    chances = [p * meant(each, program, setting.trained.weights) for each, p in zip(found, likelihoods, strict=True)]
+    totals = [_by_text(each, row) for each, row in zip(found, chances, strict=True)]
+    distribution = _ranked(
+        {text: sum(each.get(text, 0) for each in totals) for some in totals for text in some}, offered
+    )
+    value = next(iter(distribution), "")
+    best = max(range(len(found)), key=lambda number: totals[number].get(value, 0))
+    source, order = found[best], [best, *(number for number in range(len(found)) if number != best)]
+    reasoning = replace(reasoning, readings=tuple((found[n].reading, likelihoods[n].item()) for n in order))
+    if objection := objection or (unfit(source, distribution) if offered else None):
+        return _declined(objection, reasoning, distribution)
+
+    giving = np.where([candidate.text == value for candidate in source.candidates], chances[best], -1)
+    witness, names = witnessed(source, int(giving.argmax()), program)
+    objects, reasoning = setting.situation.entities(names), replace(reasoning, witness=witness)
+    return Answer(
+        "answered", value, distribution[value], distribution, source.reading.goal.query, objects, reasoning=reasoning
+    )
 
 
-def with_guesses(
-    sentence: Sentence, readings: list[Reading], reader: Reader, model: Model
-) -> tuple[list[Reading], Objection | None]:
-    """The readings to sum over, and the objection to the likeliest. Only a declined question gets looser readings."""
-    best = readings[reading_weights(readings, model).argmax()].parse
-    objection = reader.objection(best.question)
-    if not (objection or sentence.unknown or best.dropped):
-        return readings, None
-    looser = reader.relaxed(best)
-    if objection and looser and isinstance(best.question, Count):  # a count that cannot be trusted is no guess either
-        return looser, objection
-    return readings + looser, objection
+def _by_text(found: Denotation, chances: np.ndarray) -> dict[str, float]:
+    totals: dict[str, float] = defaultdict(float)
+    for candidate, chance in zip(found.candidates, chances.tolist(), strict=True):
+        totals[candidate.text] += chance
+    return totals
 
 
-def outcomes(sentence: Sentence, readings: Sequence[Reading], reader: Reader, model: Model) -> list[Outcome]:
-    """Each reading's distribution over answers. The readings must all ask for the same kind."""
-    if model.paper:
-        return [Outcome(r, {text(v): p for v, p in (r.values or {}).items()}, {}) for r in readings]
-    table = scene_table(reader.believed)
-    batch = laid_out(table, [(wording(sentence), readings)], model.index)
-    members = [(weights, scorer.question_vectors(weights, batch, np)) for weights in model.scorers]
-    if readings[0].node is None:
-        rows = np.mean([scorer.score_plain(weights, batch, words, np) for weights, words in members], axis=0)
-        return [
-            Outcome(reading, dict(zip(map(text, reading.values or ()), row.tolist(), strict=False)), {})
-            for reading, row in zip(readings, rows, strict=True)
-        ]
-    if not table.names:
-        return [Outcome(reading, {}, {}) for reading in readings]
-    scores = [scorer.score_picks(weights, batch, words, np) for weights, words in members]
-    return [_picked(reading, row, scores, table.names) for row, reading in enumerate(readings)]
+def _ranked(chances: dict[str, float], options: Sequence[str] | None) -> dict[str, float]:
+    """Best first. Among options, it is given that one of them is right."""
+    if options:
+        chances = {
+            option: (chances.get(option, 0) + SLIP) / (sum(chances.values()) + SLIP * len(options))
+            for option in options
+        }
+    ranked = sorted(chances.items(), key=lambda item: (-round(item[1], 6), item[0] not in ("0", "no")))
+    return {text: min(p, 1.0) for rank, (text, p) in enumerate(ranked) if options or p >= FAINTEST or not rank}
 
 
-@cache
-def subsets(size: int) -> np.ndarray:
-    return np.array(list(product((0.0, 1.0), repeat=size)))
-
-
-def _picked(reading: Reading, row: int, members: list[scorer.PickScores], names: list[str]) -> Outcome:
-    listing = np.mean([scores.listing[row] for scores in members])
-    answers = np.mean([(1 - scores.listing[row]) * scores.single[row] for scores in members], axis=0)
-    found = {names[name]: answers[name] for name in np.flatnonzero(answers)}
-    first = members[0]
-    naming = first.naming * first.preference[row]
-    naming /= naming.sum(1, keepdims=True) + scorer.TINY
-    if listing > 0.01:
-        for columns in _likely_lists(first.listed[row], naming):
-            rows, size = np.full(len(columns), row), columns.shape[1]
-            chances = np.mean(
-                [s.listing[row] * scorer.set_probabilities(s, rows, columns, subsets(size), np) for s in members],
-                axis=0,
-            )
-            for chosen, chance in zip(columns, chances, strict=True):
-                answer = text(tuple(names[name] for name in chosen))
-                found[answer] = found.get(answer, 0) + chance
-    behind = (first.focus[row, :, None] * naming).argmax(0).tolist()
-    return Outcome(reading, {answer: float(p) for answer, p in found.items()}, dict(zip(names, behind, strict=True)))
-
-
-def _likely_lists(listed: np.ndarray, naming: np.ndarray) -> list[np.ndarray]:
-    """Sets of names worth scoring, by size: each name alone, and the likeliest few with one more or one swapped."""
-    presence = 1 - np.prod(1 - listed[:, None] * naming, axis=0)
-    ranked = [name for name in np.argsort(-presence, kind="stable").tolist() if presence[name] > 0]
-    lists = [np.array(ranked)[:, None]] if ranked else []
-    usual = set(naming[listed > 0.05].argmax(1).tolist())  # so that no list has both "photo" and "picture"
-    ranked = [name for name in ranked if name in usual]
-    for size in range(2, min(len(ranked), LONGEST_LIST) + 1):
-        if presence[ranked[size - 1]] >= (0.1 if size <= 4 else 0.4):
-            lists.append(np.array([[*ranked[: size - 1], last] for last in ranked[size - 1 : size + 2]]))
-    return lists
-
-
-def text(value: object) -> str:
-    return ", ".join(sorted(value)) if isinstance(value, tuple) else str(value)
-
-
-def summed(found: Sequence[Outcome], weights: np.ndarray) -> dict[str, float]:
-    """Best first. Readings with no solution give their weight to the others."""
-    total: dict[str, float] = defaultdict(float)
-    solved = sum(weight for outcome, weight in zip(found, weights, strict=True) if outcome.answers)
-    for outcome, weight in zip(found, weights.tolist(), strict=True):
-        for answer, probability in outcome.answers.items():
-            total[answer] += weight * probability / float(solved)
-    if total.get("0", 1) < 0.5 and len(total) > 1:  # "Is there any?" gets yes, so the count cannot be 0
-        total["0"] = min(total["0"], 0.99 * max(p for answer, p in total.items() if answer != "0"))
-    return dict(sorted(total.items(), key=lambda item: (-item[1], item[0] not in ("0", "no"), item[0])))
+def _declined(objection: Objection, reasoning: Reasoning, guesses: dict[str, float]) -> Answer:
+    query = reasoning.readings[0][0].goal.query if reasoning.readings else None
+    return Answer(objection.status, distribution=guesses, query=query, reason=objection.reason, reasoning=reasoning)

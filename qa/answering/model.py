@@ -1,39 +1,29 @@
-"""A trained model: the parser's weights, the execution scorer's, and a calibration."""
+"""A trained model, and its file."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from qa.domains import ROOMS, Domain
+from qa.domains import NAMED, ROOMS, Domain
 from qa.logic.beam import Scorer, log_linear
 from worlds.errors import InputError
 from worlds.storage import StrPath
 from worlds.weights import load_notes, load_weights, save_weights
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED = Path(__file__).parents[1] / "weights"
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """`scorers` weigh the solutions in rooms, and are averaged; with none, it is the paper's model."""
-
-    parser: dict[str, float] = field(default_factory=dict)
-    scorers: list[dict[str, np.ndarray]] = field(default_factory=list)
-    index: dict[str, dict[str, int]] = field(default_factory=dict)
-    calibration: dict[str, list[float]] = field(default_factory=dict)
+    weights: dict[str, float] = field(default_factory=dict)  # of the parser's features, and of hints
     taught: dict[str, str] = field(default_factory=dict)  # new phrases, and the known words that they mean
-    choices: dict[str, float] | Scorer = field(
-        default_factory=dict
-    )  # weights of the features of choices, or a function
+    choices: dict[str, float] | Scorer = field(default_factory=dict)  # weights of their features, or a function
     domain: str = ROOMS.name
-
-    @property
-    def paper(self) -> bool:
-        return not self.scorers
+    paper: bool = False  # equation 2 over Table 1
 
     @property
     def choice_scorer(self) -> Scorer:
@@ -44,47 +34,33 @@ class Model:
             raise InputError(
                 "A model file cannot hold a PyTorch module: save that with torch, and the rest without it."
             )
-        arrays = {f"{n}/{name}": array for n, scorer in enumerate(self.scorers) for name, array in scorer.items()}
-        arrays["parser"] = np.array(list(self.parser.values()))
-        notes = {
-            "format": FORMAT,
-            "features": list(self.parser),
-            "scorers": len(self.scorers),
-            "index": {table: list(rows) for table, rows in self.index.items()},
-            "calibration": self.calibration,
-            "taught": self.taught,
-            "choices": self.choices,
-            "domain": self.domain,
+        notes = {"format": FORMAT, "features": list(self.weights)} | {
+            name: getattr(self, name) for name in ("taught", "choices", "domain", "paper")
         }
-        save_weights(path, {name: array.astype(np.float16) for name, array in arrays.items()}, notes)
+        save_weights(path, {"parser": np.array(list(self.weights.values()), np.float16)}, notes)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
-        notes = load_notes(path)
-        if notes.get("format") != FORMAT:
-            raise InputError(f"{path} is not a question-answering model in format {FORMAT}.")
-        arrays = {name: array.astype(float) for name, array in load_weights(path).items()}
-        scorers = [
-            {name.removeprefix(f"{n}/"): array for name, array in arrays.items() if name.startswith(f"{n}/")}
-            for n in range(notes["scorers"])
-        ]
-        index = {table: numbered(symbols) for table, symbols in notes["index"].items()}
-        return cls(
-            dict(zip(notes["features"], arrays["parser"].tolist(), strict=True)),
-            scorers,
-            index,
-            notes["calibration"],
-            notes["taught"],
-            notes.get("choices", {}),
-            notes.get("domain", ROOMS.name),
-        )
+        notes, arrays = load_notes(path), load_weights(path)
+        if notes.get("format") not in (1, FORMAT):
+            raise InputError(f"{path} is not a question-answering model in format {FORMAT} or earlier.")
+        try:
+            weights = dict(zip(notes["features"], arrays["parser"].tolist(), strict=True))
+            model = cls(weights, notes["taught"], notes.get("choices", {}), notes.get("domain", ROOMS.name))
+            return (
+                replace(model, paper=notes["paper"]) if notes["format"] == FORMAT else model._upgraded(notes["scorers"])
+            )
+        except KeyError, TypeError, ValueError:
+            raise InputError(f"{path} is a damaged model: parts of it are missing.") from None
+
+    def _upgraded(self, scorers: int) -> Self:
+        """Format 1 had networks in place of the hints about pictures, and none in the paper's model."""
+        paper = self.domain == ROOMS.name and not scorers
+        defaults = open_model(None, NAMED[self.domain]).weights if self.domain in NAMED and not paper else {}
+        return replace(self, weights=defaults | self.weights, paper=paper)
 
 
 _UNTRAINED = Model(domain="")
-
-
-def numbered(symbols: list[str]) -> dict[str, int]:
-    return {symbol: row for row, symbol in enumerate(symbols, start=1)}
 
 
 @cache
@@ -101,7 +77,7 @@ def open_model(model: StrPath | Model | None, domain: Domain = ROOMS) -> Model:
         if not path.is_file():
             raise InputError(f"There is no model {model}: give a model file, or one of {', '.join(shipped_names())}.")
         model = _opened(path.absolute(), path.stat().st_mtime_ns)
-    if (model.domain == ROOMS.name) != (domain == ROOMS):
+    if (model.domain == ROOMS.name) != (domain.name == ROOMS.name):
         raise InputError(f"The model was trained for {model.domain}, not for {domain.name}.")
     return model
 

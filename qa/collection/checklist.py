@@ -3,15 +3,14 @@
 import csv
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, TextIO
 
-from qa.answering.answer import check_question
-from qa.answering.model import Model
-from qa.answering.rooms import answer_room
+from qa.answering.inference import answer_in
+from qa.answering.limits import check_question
 from qa.answering.setting import Setting
 from qa.collection.indexing import Collection, up_to_date
-from qa.collection.scanning import Settings
 from qa.parallel import in_parallel
 from worlds.errors import InputError
 from worlds.scene import Scene
@@ -36,24 +35,25 @@ def read_questions(path: StrPath) -> list[str]:
     return [question for _, question in questions]
 
 
-def _rows(scenes: list[tuple[str, Scene]], questions: Sequence[str], model: Model, settings: Settings) -> list[Row]:
+def _rows(scenes: list[tuple[str, Scene]], questions: Sequence[str], setting: Setting) -> list[Row]:
     return [
-        {"image": name, "question": question}
-        | answer_room(Setting(scene, count=settings.worlds, seed=settings.seed, model=model), question).to_dict()
+        {"image": name, "question": question} | answer_in(replace(setting, situation=scene), question).to_dict()
         for name, scene in scenes
         for question in questions
     ]
 
 
-def checklist(collection: Collection, questions: Sequence[str], model: Model, settings: Settings) -> Iterator[Row]:
-    with up_to_date(collection, settings.scheduler) as (store, names):
+def checklist(
+    collection: Collection, questions: Sequence[str], setting: Setting, scheduler: str | None
+) -> Iterator[Row]:
+    with up_to_date(collection, scheduler) as (store, names):
         members = list(zip(names, store.members(), strict=True))
         starts = range(0, len(members), BATCH)
         jobs = ([(name, store.scene(member)) for name, member in members[start : start + BATCH]] for start in starts)
-        work = partial(_rows, questions=questions, model=model, settings=settings)
+        work = partial(_rows, questions=questions, setting=replace(setting, model=setting.trained))
         seconds = 0.01 * BATCH * (1 + len(questions))
         for rows in in_parallel(
-            work, jobs, "Asking", seconds_each=seconds, total=len(starts), scheduler=settings.scheduler, delay=1
+            work, jobs, "Asking", seconds_each=seconds, total=len(starts), scheduler=scheduler, delay=1
         ):
             yield from rows
 

@@ -13,9 +13,11 @@ from qa.collection.store import Entry, Store, index_file, opened
 from qa.parallel import in_parallel
 from worlds.errors import InputError
 from worlds.readers.sources import Source, from_bytes, perceive
+from worlds.records import Situation
 from worlds.storage import StrPath, read_bytes
 
 ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp", ".gif", ".tif", ".tiff", ".json")
+LISTS = (".csv", ".tsv")
 PHOTO_SECONDS, SCENE_SECONDS = 0.5, 0.004
 NO_ROOM = "{} is not of a room that I know."
 
@@ -48,7 +50,7 @@ def up_to_date(collection: Collection, scheduler: str | None) -> Iterator[tuple[
         folder = _checked(collection)
         with opened(index_file(folder)) as store:
             for problem in _refresh(store, folder, scheduler, delay=1).skipped.values():
-                logging.getLogger("qa").warning("Skipped: %s", problem)
+                _skip(problem)
             if not (members := store.members()):
                 raise InputError(f"{folder} has no photos or scene files that can be read.")
             yield store, [os.path.join(collection, member.path) for member in members]
@@ -61,7 +63,7 @@ def up_to_date(collection: Collection, scheduler: str | None) -> Iterator[tuple[
             scene = perceive(source, domain="rooms")
             name = str(source) if isinstance(source, str | os.PathLike) else scene.image
             if scene.unfamiliar:
-                logging.getLogger("qa").warning("Skipped: %s", NO_ROOM.format(name))
+                _skip(NO_ROOM.format(name))
             else:
                 store.put(f"{number:09}", "", str(number), Entry.of(marginal(scene)))
                 names.append(name)
@@ -70,22 +72,40 @@ def up_to_date(collection: Collection, scheduler: str | None) -> Iterator[tuple[
         yield store, names
 
 
+def situations(collection: Collection, domain: StrPath | None) -> Iterator[tuple[str, Situation]]:
+    """Each member of a collection in any domain, with its name, and without an index."""
+    if isinstance(collection, str | os.PathLike):
+        collection = [os.path.join(collection, path) for path in sorted(_files(_checked(collection), ENDINGS + LISTS))]
+    found = False
+    for source in collection if isinstance(collection, list | tuple) else ():
+        try:
+            situation, found = perceive(source, domain=domain), True
+        except InputError as error:
+            _skip(error)
+        else:
+            yield str(source) if isinstance(source, str | os.PathLike) else situation.image, situation
+    if not found:
+        raise InputError("Expected a folder or a list with at least one member that can be read.")
+
+
+def _skip(problem: object) -> None:
+    logging.getLogger("qa").warning("Skipped: %s", problem)
+
+
 def _checked(folder: StrPath) -> Path:
     if not os.path.isdir(folder):
         raise InputError(f"{folder} is not a folder.")
     return Path(folder)
 
 
-def _files(folder: Path) -> dict[str, str]:
+def _files(folder: Path, endings: tuple[str, ...] = ENDINGS) -> dict[str, str]:
     """The signature of each photo and scene file. Hidden files and folders are passed over."""
     found = {}
-    for place, folders, names in os.walk(
-        folder, onerror=lambda error: logging.getLogger("qa").warning("Skipped: %s", error)
-    ):
+    for place, folders, names in os.walk(folder, onerror=_skip):
         folders[:] = [name for name in folders if not name.startswith(".")]
         within = "" if place == str(folder) else os.path.relpath(place, folder)
         for name in names:
-            if name.lower().endswith(ENDINGS) and not name.startswith("."):
+            if name.lower().endswith(endings) and not name.startswith("."):
                 found[os.path.join(within, name)] = _signature(os.path.join(place, name))
     return found
 

@@ -1,42 +1,38 @@
 """Runs one goal over every scene of a store."""
 
-from dataclasses import dataclass
-from typing import Any
-
+from qa.answering.setting import Setting
 from qa.collection.store import Member, Store
 from qa.logic import engine, sessions
 from qa.logic.terms import Part
 from qa.parallel import in_parallel
-from worlds.sampling import DEFAULT_WORLDS, Draws, check_settings
+from worlds.sampling import Draws
 
 BATCH = 250  # scenes
 PROBE = 8  # scenes tried first, to learn which facts the goal needs
 SECONDS_A_BATCH = 0.1
 
 
-@dataclass(frozen=True)
-class Settings:
-    worlds: int = DEFAULT_WORLDS
-    seed: int = 0
-    program: engine.Program = engine.ROOMS  # its time limit is for each scene
-    scheduler: str | None = None
+def chances(store: Store, goal: str, setting: Setting, scheduler: str | None) -> list[float]:
+    """The probability, in each member, that a goal has a solution."""
+    return [table.get((), 0.0) for table in scanned(store, goal, (), setting, scheduler)]
 
 
-def scanned(store: Store, goal: str, variable: str, settings: Settings) -> list[dict[Any, float]]:
-    """For each member, the probability of each value of the variable, or of "true" if the goal lacks it."""
+def scanned(
+    store: Store, goal: str, variables: tuple[str, ...], setting: Setting, scheduler: str | None
+) -> list[dict[tuple, float]]:
+    """For each member in place of the setting's scene, the probability that the variables have those values."""
     engine.check_goal(goal)
-    check_settings(settings.worlds, settings.seed)
     members = store.members()
-    draws = Draws(settings.worlds, settings.seed, max(member.variables for member in members))
+    draws = Draws(setting.count, setting.seed, max(member.variables for member in members))
     parts: list[Part] = []
 
     def job(batch: list[Member], sent: tuple[Part, ...]) -> engine.Scan:
-        return engine.Scan(goal, variable, settings.program, draws, sent, store.prolog(batch, sent))
+        return engine.Scan(goal, variables, setting.program, draws, sent, store.prolog(batch, sent))
 
     while wanted := engine.scan(job(members[:PROBE], tuple(parts)))[0]:
         parts += wanted
     batches = {start: members[start : start + BATCH] for start in range(0, len(members), BATCH)}
-    tables: dict[int, list[dict[Any, float]]] = {}
+    tables: dict[int, list[dict[tuple, float]]] = {}
     while pending := [start for start in batches if start not in tables]:
         sent = tuple(parts)
         jobs = (job(batches[start], sent) for start in pending)
@@ -46,7 +42,7 @@ def scanned(store: Store, goal: str, variable: str, settings: Settings) -> list[
             "Searching",
             seconds_each=SECONDS_A_BATCH,
             total=len(pending),
-            scheduler=settings.scheduler,
+            scheduler=scheduler,
             delay=2,
             here=sessions.is_confined(),
         )

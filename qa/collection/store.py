@@ -1,4 +1,4 @@
-"""The index of a folder: every file's scene in SQLite, and its facts filed by class, colour and room."""
+"""The index of a folder: every file's scene in SQLite, and its facts filed by predicate and value."""
 
 import json
 import os
@@ -10,14 +10,15 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
-from qa.answering.readings import silences
+from qa.answering.declining import silences
 from qa.logic.terms import Part, scene_parts
+from worlds.colors import COLORS
 from worlds.errors import InputError
 from worlds.sampling import variables
-from worlds.scene import Scene
+from worlds.scene import COLOR, Scene
 from worlds.storage import cache_folder
 
-FORMAT = 1
+FORMAT = 2
 SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, signature TEXT, digest TEXT, problem TEXT);
 CREATE TABLE IF NOT EXISTS scenes (id INTEGER PRIMARY KEY, digest TEXT UNIQUE, variables INTEGER, segmenter TEXT);
@@ -45,7 +46,13 @@ class Entry:
     @classmethod
     def of(cls, scene: Scene) -> Entry:
         content = zlib.compress(json.dumps(scene.to_dict()).encode())
-        return cls(content, len(variables(scene)), json.dumps([scene.recall, silences(scene)]), scene_parts(scene))
+        unusual = scene.attribute_values - {(COLOR, color) for color in COLORS}
+        words = [
+            *(("attribute word", json.dumps(pair)) for pair in unusual),
+            *(("relation word", r.name) for r in scene.relations),
+        ]
+        parts = scene_parts(scene) | dict.fromkeys(words, "")
+        return cls(content, len(variables(scene)), json.dumps([scene.recall, silences(scene)]), parts)
 
 
 @dataclass(frozen=True)
@@ -91,9 +98,22 @@ class Store:
                     "INSERT INTO scenes VALUES (NULL, ?, ?, ?)", (digest, entry.variables, segmenter)
                 )
                 self._db.execute("INSERT INTO contents VALUES (?, ?)", (added.lastrowid, entry.content))
-                rows = [(added.lastrowid, *part, text) for part, text in entry.parts.items()]
-                self._db.executemany("INSERT INTO parts VALUES (?, ?, ?, ?)", rows)
-                self._db.executemany("INSERT OR IGNORE INTO names VALUES (?, ?)", entry.parts)
+                self._file_parts(added.lastrowid, entry)
+
+    def _file_parts(self, scene: int | None, entry: Entry) -> None:
+        rows = [(scene, *part, text) for part, text in entry.parts.items()]
+        self._db.executemany("INSERT INTO parts VALUES (?, ?, ?, ?)", rows)
+        self._db.executemany("INSERT OR IGNORE INTO names VALUES (?, ?)", entry.parts)
+
+    def upgrade(self) -> None:
+        """Format 1 filed colours apart. It lost the attributes and relations of scene files, which are read again."""
+        self.remove([path for path in self.signatures() if path.lower().endswith(".json")])
+        with self._db:
+            self._db.execute("DELETE FROM parts")
+            self._db.execute("DELETE FROM names")
+            for member in {member.scene: member for member in self.members()}.values():
+                self._file_parts(member.scene, Entry.of(self.scene(member)))
+            self._db.execute(f"PRAGMA user_version = {FORMAT}")
 
     def remove(self, paths: Iterable[str]) -> None:
         """Forget these files, and every scene that no file has any more."""
@@ -115,6 +135,13 @@ class Store:
 
     def names(self, attribute: str) -> set[str]:
         return {name for (name,) in self._db.execute("SELECT value FROM names WHERE attribute = ?", (attribute,))}
+
+    def attributes(self) -> list[tuple[str, str]]:
+        """Each name with each value, but for the usual colours."""
+        return [tuple(json.loads(pair)) for pair in self.names("attribute word")]
+
+    def relations(self) -> set[str]:
+        return self.names("relation word")
 
     def segmenters(self) -> list[tuple[dict[str, float], list[str]]]:
         """What each segmenter behind these scenes can find, and what it is silent on."""
@@ -160,6 +187,8 @@ def opened(path: Path | None) -> Iterator[Store]:
             )
             if not version:
                 connection.executescript(SCHEMA)
+            if version == 1:
+                Store(connection).upgrade()
             yield Store(connection)
     except sqlite3.OperationalError as error:
         raise InputError(f"Cannot use the index {path}: {error}.") from None

@@ -9,7 +9,7 @@ RESAMPLES = 2000
 BINS = 10
 
 
-def _resampled_means(scores: Sequence[float], groups: Sequence[str]) -> np.ndarray:
+def _resampled_means(scores: Sequence[float] | np.ndarray, groups: Sequence[str] | np.ndarray) -> np.ndarray:
     """Bootstrap means. Whole images are drawn, since questions about one image stand or fall together."""
     numbers = np.unique(groups, return_inverse=True)[1]
     totals, sizes = np.bincount(numbers, scores), np.bincount(numbers)
@@ -17,7 +17,7 @@ def _resampled_means(scores: Sequence[float], groups: Sequence[str]) -> np.ndarr
     return totals[drawn].sum(1) / sizes[drawn].sum(1)
 
 
-def with_interval(scores: Sequence[float], groups: Sequence[str]) -> str:
+def with_interval(scores: Sequence[float] | np.ndarray, groups: Sequence[str] | np.ndarray) -> str:
     """The mean in percent, and half the width of its 95% interval."""
     if not len(scores):
         return "-"

@@ -4,14 +4,12 @@ from dataclasses import dataclass, field, replace
 
 from qa.answering.answer import Answer
 from qa.explaining import reasons
-from qa.language.english import paraphrased
-from qa.language.goals import question_goal
 
 RUNNERS_UP = 3
 
 
 @dataclass(frozen=True)
-class Reading:
+class Paraphrase:
     english: str
     prolog: str
     probability: float
@@ -20,7 +18,7 @@ class Reading:
 @dataclass(frozen=True)
 class Explanation:
     answer: str
-    readings: list[Reading] = field(default_factory=list)  # the one behind the answer, then the runners-up
+    readings: list[Paraphrase] = field(default_factory=list)  # the one behind the answer, then the runners-up
     given: list[str] = field(default_factory=list)
     proof: list[str] = field(default_factory=list)  # indented lines
     chain: list[tuple[str, str]] = field(default_factory=list)  # the (eater, eaten) in the proof
@@ -43,13 +41,11 @@ class Explanation:
 
 def explanation(answer: Answer) -> Explanation:
     if not (reasoning := answer.reasoning):
-        return Explanation(str(answer), [Reading(answer.note or "", answer.query, 1)] if answer.query else [])
-    merged: dict[str, Reading] = {}
-    total = sum(chance for _, chance in reasoning.readings)
-    for question, chance in reasoning.readings:
-        english, goal = paraphrased(question), question_goal(question, reasoning.dialect)
-        same = merged.get(english, Reading(english, goal, 0))
-        merged[english] = replace(same, probability=same.probability + chance / total)
+        return Explanation(str(answer), [Paraphrase(answer.note or "", answer.query, 1)] if answer.query else [])
+    merged: dict[str, Paraphrase] = {}
+    for reading, chance in reasoning.readings:
+        same = merged.get(reading.english, Paraphrase(reading.english, reading.goal.query, 0))
+        merged[reading.english] = replace(same, probability=same.probability + chance)
     readings = list(merged.values())[: 1 + RUNNERS_UP]
     steps = reasons.proof(answer)
     lines = [

@@ -12,56 +12,41 @@ from PIL import Image
 from qa.answering.answer import Answer
 from qa.answering.setting import Setting
 from qa.explaining import reasons
-from qa.language.forms import Count, Identify
 from worlds.drawing.canvas import ACCENT, FAINT, INK, Canvas, color_of, side_by_side
-from worlds.drawing.scenes import draw_scene, likeliest
+from worlds.drawing.scenes import draw_scene
 from worlds.drawing.webs import draw_web
 from worlds.errors import InputError
 from worlds.foodweb import FoodWeb
 from worlds.photos import encoded
-from worlds.scene import Scene, Segment
+from worlds.sampling import Fact
+from worlds.scene import Scene
 
 PANEL, BARS, WORLD_SIDE = 320, 6, 480
 MOST_WORLDS = 24
 SMALLEST_LABELLED = 0.004  # of the picture, in a sampled world
-Facts = list[tuple]
 
 
-def object_labels(answer: Answer, proof: list[reasons.Step]) -> dict[str, str]:
+def object_labels(answer: Answer) -> dict[str, str]:
     """What to write on each segment or organism behind an answer. Counted things are numbered."""
-    reasoning = answer.reasoning
-    assert reasoning
-    question = reasoning.readings[0][0] if reasoning.readings else None
-    named = (
-        isinstance(question, Identify)
-        and question.attribute == "class"
-        and len(reasoning.values) == len(answer.objects)
-    )
-    owners = {twin: s.id for s in getattr(reasoning.setting.situation, "segments", ()) for twin in s.twins}
-    facts = (step.goal for top in proof for _, step in top.walk() if step.probability is not None)
-    classes = {fact[1]: fact[2] for fact in facts if fact[0] == "class"}
-    numbers, names = defaultdict(list), {}
-    for number, each in enumerate(answer.objects):
-        numbers[owner := owners.get(each.id, each.id)].append(str(number + 1))
-        name = (
-            reasoning.values[number]
-            if named
-            else classes.get(owner) or likeliest(each.classes)
-            if isinstance(each, Segment)
-            else ""
-        )
-        names[owner] = f"{name.replace('_', ' ')} ({owner})" if name else owner
+    if not (answer.objects and (reasoning := answer.reasoning)):
+        return {}
+    owners, classes = getattr(reasoning.setting.situation, "owners", {}), classes_in(reasons.witness_facts(answer))
+    numbers = defaultdict(list)
+    for number, each in enumerate(answer.objects, start=1):
+        numbers[owners.get(each.id, each).id].append(str(number))
     return {
-        owner: f"{', '.join(numbers[owner])}: " * isinstance(question, Count) + name for owner, name in names.items()
+        owner: f"{', '.join(held)}: " * (reasoning.readings[0][0].asks == "count")
+        + (f"{classes[owner].replace('_', ' ')} ({owner})" if owner in classes else owner)
+        for owner, held in numbers.items()
     }
 
 
 def answer_picture(answer: Answer) -> Image.Image:
-    situation, proof = answer.reasoning and answer.reasoning.setting.situation, reasons.proof(answer)
+    situation, labels = answer.reasoning and answer.reasoning.setting.situation, object_labels(answer)
     if isinstance(situation, Scene):
-        drawn = draw_scene(situation, {name: (label, ACCENT) for name, label in object_labels(answer, proof).items()})
+        drawn = draw_scene(situation, {name: (label, ACCENT) for name, label in labels.items()})
     elif isinstance(situation, FoodWeb):
-        drawn = draw_web(situation, reasons.chain(proof), object_labels(answer, proof))
+        drawn = draw_web(situation, reasons.chain(reasons.proof(answer)), labels)
     else:
         return _panel(answer, 0)
     return side_by_side([drawn, _panel(answer, drawn.height)], 2)
@@ -96,22 +81,18 @@ def answer_html(answer: Answer) -> str:
     return f'<img src="data:image/png;base64,{picture}" alt="{text}"><p><b>{text}</b></p><pre>{query}</pre>'
 
 
-def sampled_facts(setting: Setting, numbers: Sequence[int]) -> list[Facts]:
+def sampled_facts(setting: Setting, numbers: Sequence[int]) -> list[list[Fact]]:
     """What is uncertain in some worlds, drawn by weight. A number always gives the same world."""
     worlds = setting.worlds
     drawn = [np.random.default_rng([setting.seed, n]).choice(len(worlds), p=worlds.weights) for n in numbers]
-    rows = list(worlds.attributes())
-    return [
-        [
-            (attribute, subject, values[row[world]])
-            for attribute, subject, values, row in rows
-            if row[world] < len(values)
-        ]
-        for world in drawn
-    ]
+    return list(map(worlds.facts_in, drawn))
 
 
-def links_in(web: FoodWeb, facts: Facts) -> list[tuple[str, str]]:
+def classes_in(facts: list[Fact]) -> dict[str, str]:
+    return {fact[1]: fact[2] for fact in facts if fact[0] == "class"}
+
+
+def links_in(web: FoodWeb, facts: list[Fact]) -> list[tuple[str, str]]:
     sure = [pair for pair, chance in web.links.items() if chance >= 1]
     return list(dict.fromkeys([*sure, *(value[1:] for _, _, value in facts if value != "none")]))
 
@@ -126,7 +107,7 @@ def worlds_picture(setting: Setting, count: int) -> Image.Image:
             draw_web(situation, set(some) - shared, links=dict.fromkeys(some, 1), side=WORLD_SIDE) for some in links
         ]
     elif isinstance(situation, Scene):
-        classes = [{subject: value for attribute, subject, value in facts if attribute == "class"} for facts in worlds]
+        classes = list(map(classes_in, worlds))
         areas = {segment.id: view.area for segment, view in zip(situation.segments, situation.views, strict=True)}
 
         def mark(name: str, value: str) -> tuple[str, str]:

@@ -3,22 +3,20 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from qa.answering.answer import Answer, Reasoning
-from qa.answering.candidates import text
-from qa.api import answer_in
-from qa.language.forms import Causes, Effects, Identify, Relate, Which
-from qa.language.goals import ANSWER, OBJECT, members_goal, question_goal, things_goal
+from qa.answering.candidates import Denotation, denotation, text
+from qa.answering.inference import answer_in
 from qa.logic import engine
 from qa.logic.evidence import ImpossibleError
-from qa.logic.terms import LIST, atom, listed, string, term
-from worlds.sampling import Variable, Worlds
+from qa.logic.terms import atom, string, term
+from worlds.sampling import Fact, Variable
 from worlds.scene import twin_name
 
-MOST_CLAIMS = 8
 DOUBTS_TRIED = 5
 LEAST_STAKE = 0.002
 _LONG_FRACTION = re.compile(r"(\b\d+\.\d{3})\d+")
@@ -37,50 +35,25 @@ class Step:
             yield from step.walk(depth + 1)
 
 
-def _claims(answer: Answer, reasoning: Reasoning) -> list[str]:
-    """A goal for each part of the answer, which holds in the worlds that give it."""
-    question, dialect = reasoning.readings[0][0], reasoning.dialect
-    whole = question_goal(question, dialect)
-    if isinstance(question, Identify) and not (dialect.named or dialect.paper) and answer.objects:
-        naming = "called" if question.attribute == "class" and dialect.loose else question.attribute
-        subjects = f"member({OBJECT}, {listed(atom(each.id) for each in answer.objects)})"
-        things = things_goal(question.things, dialect)
-        return [f"{subjects}, {things}, {naming}({OBJECT}, {term(value)})" for value in reasoning.values]
-    values = [(LIST, *reasoning.values)] if dialect.paper and isinstance(question, Identify) else reasoning.values
-    if dialect.named and isinstance(question, Which | Relate | Effects | Causes | Identify):
-        members = [member for value in values for member in (value[1:] if _is_list(value) else [value])]
-        if members and (reasoning.options or _is_list(values[0])):
-            return [f"{members_goal(question, dialect)}, {ANSWER} = {term(member)}" for member in members]
-    return [f"{whole}, {ANSWER} = {term(value)}" for value in values] or [whole]
+def _denotation(reasoning: Reasoning) -> Denotation:
+    """It is found again, so that an answer need not keep its worlds."""
+    setting, reading = reasoning.setting, reasoning.readings[0][0]
+    return setting.over(reading.goal.query, partial(denotation, reading, setting.program))
 
 
-def _is_list(value: Any) -> bool:
-    return isinstance(value, tuple) and value[0] == LIST
-
-
-def _worlds(reasoning: Reasoning) -> Worlds:
-    question, dialect = reasoning.readings[0][0], reasoning.dialect
-    goal = (members_goal if reasoning.options and dialect.named else question_goal)(question, dialect)
-    return reasoning.setting.run(goal).worlds
+def witness_facts(answer: Answer) -> list[Fact]:
+    """What is uncertain, as it is in the witness's world."""
+    if not ((reasoning := answer.reasoning) and reasoning.witness):
+        return []
+    return _denotation(reasoning).run.worlds.facts_in(reasoning.witness.world)
 
 
 def proof(answer: Answer) -> list[Step]:
-    """In the likeliest of the worlds that give the answer."""
-    if not (reasoning := answer.reasoning) or answer.status != "answered":
+    """In the witness's world."""
+    if not ((reasoning := answer.reasoning) and (witness := reasoning.witness)):
         return []
-    worlds, program = _worlds(reasoning), reasoning.setting.program
-    likelihood = np.log(worlds.weights)
-    if np.ptp(likelihood) == 0:  # a sample
-        likelihood = likelihood + sum(
-            np.log(v.probabilities[row]) for v, row in zip(worlds.variables, worlds.choices, strict=True)
-        )
-    rows = []
-    for claim in _claims(answer, reasoning)[:MOST_CLAIMS]:
-        if (holds := engine.holds(worlds, claim, program)).any():
-            rows += engine.request(
-                worlds, program, "proof", string(claim), str(np.where(holds, likelihood, -np.inf).argmax())
-            )
-    return list(_steps(rows))
+    proved = partial(engine.request, _denotation(reasoning).run.worlds, reasoning.setting.program, "proof")
+    return list(_steps([row for claim in witness.claims for row in proved(string(claim), str(witness.world))]))
 
 
 def _steps(rows: list[Any]) -> tuple[Step, ...]:
@@ -101,15 +74,13 @@ def doubt(answer: Answer) -> str | None:
     """The outcomes that go most with the answer's failing are tried as evidence, until one changes it."""
     if not (reasoning := answer.reasoning) or answer.status != "answered":
         return None
-    setting, worlds = reasoning.setting, _worlds(reasoning)
-    whole = f"{answer.query}, {ANSWER} = {term(reasoning.values[0])}" if reasoning.values else "true"
-    claims = [whole] if reasoning.dialect.named and not reasoning.options else _claims(answer, reasoning)
-    fails = ~np.all(
-        [np.ones(len(worlds), bool), *(engine.holds(worlds, claim, setting.program) for claim in claims)], axis=0
-    )
-    surprise, stakes = worlds.weights * (fails - worlds.weights @ fails), []
+    setting, found = reasoning.setting, _denotation(reasoning)
+    worlds, weights = found.run.worlds, found.weights
+    giving = [candidate.text == answer.value for candidate in found.candidates]
+    fails = 1 - found.holds[giving].sum(0) / found.holds.sum(0).clip(1)
+    surprise, stakes = weights * (fails - weights @ fails), []
     for variable, row in zip(worlds.variables, worlds.choices, strict=True):
-        chances, stake = (np.bincount(row, weights, len(variable.outcomes)) for weights in (worlds.weights, surprise))
+        chances, stake = (np.bincount(row, each, len(variable.outcomes)) for each in (weights, surprise))
         if stake.max() > LEAST_STAKE and not (worlds.searched and variable.outcomes[stake.argmax()] is None):
             stakes.append((stake.max(), chances[stake.argmax()], variable, stake.argmax(), stake.argmin()))
     for _, chance, variable, other, usual in sorted(stakes, key=lambda each: -each[0])[:DOUBTS_TRIED]:
@@ -128,28 +99,27 @@ def doubt(answer: Answer) -> str | None:
 
 def _supposing(variable: Variable, other: Any, usual: Any) -> tuple[str, str]:
     """That a variable has another outcome than its usual one: as a goal, and in English."""
-    subject, attribute = variable.subject, variable.attribute
-    if attribute == "copies":
-        count = other or 1
-        last, beyond = twin_name(subject, count) if other else subject, twin_name(subject, count + 1)
-        exactly = f"seen({atom(last)}), \\+ seen({atom(beyond)})"
-        return exactly, f"{subject} is {count} object{'s' * (count > 1)} and not {usual or 1}"
-    fact = f"{attribute}({'' if attribute == 'room' else f'{term(subject)}, '}{{}})".format
-    goal = f"\\+ {fact('_')}" if other is None else fact(term(other))
-    if attribute == "chosen" and other is not None:
-        goal = f"choose({term(subject)}, [{term(other)}], {term(other)})"  # which also works before it is made
-    nothing = (None, "none")
-    if attribute == "chosen" and any(isinstance(value, tuple) and value[0] == "eats" for value in (other, usual)):
-        said = [
-            f"{value[1]} {verb} {value[2]}"
-            for value, verb in ((other, "eats"), (usual, "does not eat"))
-            if value not in nothing
-        ]
-        return goal, " and ".join(said)
-    article = {"class": "a ", "room": "a "}.get(attribute, "")
+    goal = f"\\+ {term((*variable.stem, usual))}" if other is None else term((*variable.stem, other))
+    match variable.stem:
+        case "copies", segment:
+            count = other or 1
+            last, beyond = twin_name(segment, count) if other else segment, twin_name(segment, count + 1)
+            exactly = f"seen({atom(last)}), \\+ seen({atom(beyond)})"
+            return exactly, f"{segment} is {count} object{'s' * (count > 1)} and not {usual or 1}"
+        case "relation", name, source:
+            return goal, f"“{source} {name} {other or usual}” is {'false' if other is None else 'true'}"
+        case "chosen", choice:
+            if other is not None:  # this also works before the choice is made
+                goal = f"choose({term(choice)}, [{term(other)}], {term(other)})"
+            links = [(value, verb) for value, verb in ((other, "eats"), (usual, "does not eat")) if _is_link(value)]
+            if links:
+                return goal, " and ".join(f"{eater} {verb} {eaten}" for (_, eater, eaten), verb in links)
+            subject, article = term(choice), ""
+        case predicate, *rest:
+            subject, article = rest[0] if rest else "the room", "a " * (predicate != "attribute")
     names = [f"{article}{text(value).replace('_', ' ')}" for value in (other, usual) if value is not None]
-    verdict = f"not {names[0]}" if other is None else " and not ".join(names)
-    return (
-        goal,
-        f"{'the room' if attribute == 'room' else subject if attribute != 'chosen' else term(subject)} is {verdict}",
-    )
+    return goal, f"{subject} is {f'not {names[0]}' if other is None else ' and not '.join(names)}"
+
+
+def _is_link(value: Any) -> bool:
+    return isinstance(value, tuple) and value[0] == "eats"

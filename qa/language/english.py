@@ -6,12 +6,11 @@ from qa.language.forms import (
     NONE,
     Affected,
     And,
-    AnyNumber,
     Anything,
+    Attribute,
     Causes,
     Change,
     Choose,
-    Color,
     Condition,
     Count,
     Effects,
@@ -124,8 +123,6 @@ def paraphrased(question: Question) -> str:
             return f"Name the changes that {'directly ' * directly}cause {_change(of)}."
         case WhichRoom():
             return "Name the type of room."
-        case AnyNumber():
-            return "Guess a number."
 
 
 def described(things: Things) -> str:
@@ -165,7 +162,7 @@ def _change(change: Change) -> str:
 def _all(conditions: tuple[Condition, ...]) -> str:
     flat = [part for c in conditions for part in (c.parts if isinstance(c, And) else (c,))]
     nouns = [c for c in flat if isinstance(c, Extreme) or (is_about(c, (Kind, Name)) and not isinstance(c, Not))]
-    colors = [c for c in flat if is_about(c, Color) and not isinstance(c, Not)]
+    colors = [c for c in flat if is_about(c, Attribute) and not isinstance(c, Not)]
     others = [c for c in flat if c not in (*nouns, *colors) and not isinstance(c, Anything)]
     also = [f"that is {' and '.join(map(_predicated, nouns[1:]))}"] if nouns[1:] else []
     if len(flat) > 1 and (ranked := next((c for c in flat if isinstance(c, Extreme)), None)):
@@ -184,7 +181,7 @@ def _one(condition: Condition) -> str:
     match condition:
         case Anything():
             return "thing"
-        case Kind(names) | Color(names):
+        case Kind(names) | Attribute(names):
             return names[0].replace("_", " ")
         case Name(names):
             return " or ".join(names) or "unknown thing"

@@ -1,7 +1,6 @@
 """The lexicon of a domain whose entities have names, which it has never seen before."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -10,9 +9,7 @@ from functools import cached_property, lru_cache, partial
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from qa.domains import Domain
 from qa.language.forms import Name, Things
-from qa.language.goals import Dialect
 from qa.language.lexicon import (
     FILLER,
     Lexicon,
@@ -25,10 +22,11 @@ from qa.language.lexicon import (
     listed_meanings,
     source_of,
 )
+from qa.language.names import own_meanings
 from qa.language.patterns import expansions
 from qa.language.questions import about_entities
+from qa.language.readings import Vocabulary
 from qa.language.words import END, START, is_english
-from worlds.errors import InputError
 from worlds.nouns import singular
 
 NAME = "<name>"  # stands for any name in the parser's features, so that none is learned by heart
@@ -58,10 +56,6 @@ class EntityLexicon(Lexicon):
     plain: Lexicon  # the same without names, which every situation shares
     names: tuple[str, ...] = ()
     named = True
-
-    @property
-    def dialect(self) -> Dialect:
-        return Dialect(kind=self.source.get("kind", "is_a"), named=True)
 
     @cached_property
     def known(self) -> dict[str, bool]:
@@ -172,24 +166,21 @@ def _key(phrase: Phrase) -> str:
 
 
 @lru_cache(maxsize=8)
-def _base(domain: Domain) -> EntityLexicon:
-    try:
-        source = source_of(domain.lexicon)
-        used = source.get("categories")
-        entries = gathered((p, m if not used or m.category in used else FILLER) for p, m in listed_meanings(source))
-        for phrase in filter(None, expansions(source.get("essential", ""))):
-            key = tuple(phrase.split())
-            entries[key] = tuple(meaning for meaning in entries.get(key, ()) if meaning != FILLER)
-        if source.get("loose"):
-            entries = {phrase: tuple(dict.fromkeys((*meanings, FILLER))) for phrase, meanings in entries.items()}
-    except (tomllib.TOMLDecodeError, AttributeError, TypeError, ValueError) as error:
-        raise InputError(f"The lexicon of {domain.name} is not valid: {error}.") from None
+def _base(lexicons: tuple[str, ...], predicates: tuple[tuple[str, int], ...]) -> EntityLexicon:
+    source = source_of(*lexicons)
+    used = source.get("categories")
+    entries = gathered((p, m if not used or m.category in used else FILLER) for p, m in listed_meanings(source))
+    entries = gathered(own_meanings(Vocabulary((), predicates=predicates))) | entries
+    for phrase in filter(None, expansions(source.get("essential", ""))):
+        key = tuple(phrase.split())
+        entries[key] = tuple(meaning for meaning in entries.get(key, ()) if meaning != FILLER)
+    if source.get("loose"):
+        entries = {phrase: tuple(dict.fromkeys((*meanings, FILLER))) for phrase, meanings in entries.items()}
     questions = partial(about_entities, tuple(source.get("attributes", ())), tuple(source.get("asks", ())))
     plain = Lexicon(entries, source["rewrites"], questions)
     return EntityLexicon(entries, source["rewrites"], questions, source=source, plain=plain)
 
 
-@lru_cache(maxsize=16)
-def lexicon_of(domain: Domain, names: tuple[str, ...]) -> EntityLexicon:
-    base = _base(domain)
+def entity_lexicon(lexicons: tuple[str, ...], vocabulary: Vocabulary) -> EntityLexicon:
+    base, names = _base(lexicons, vocabulary.predicates), vocabulary.entities or ()
     return replace(base, names=names, rewrites={word: new for word, new in base.rewrites.items() if word not in names})

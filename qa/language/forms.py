@@ -14,7 +14,6 @@ class Anything:
 @dataclass(frozen=True, slots=True)
 class Kind:
     names: tuple[str, ...]  # the first, and what this scene calls it
-    loose: bool = False  # also what merely passes for it
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +22,9 @@ class Name:
 
 
 @dataclass(frozen=True, slots=True)
-class Color:
+class Attribute:
     names: tuple[str, ...]
+    attribute: str = "color"
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +99,7 @@ class Together(Or):
     """The union that "and" makes in "count the cups and vases". A claim about it is one about each part."""
 
 
-Condition = Anything | Kind | Name | Color | Room | Region | Join | Extreme | Affected | Not | And | Or
+Condition = Anything | Kind | Name | Attribute | Room | Region | Join | Extreme | Affected | Not | And | Or
 
 
 class Bound(str):
@@ -199,12 +199,7 @@ class WhichRoom:
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class AnyNumber:
-    """Stands in for a count of something that cannot be seen, so that there is still a best guess."""
-
-
-Question = Identify | Which | Relate | Effects | Causes | Count | Locate | Whether | Choose | WhichRoom | AnyNumber
+Question = Identify | Which | Relate | Effects | Causes | Count | Locate | Whether | Choose | WhichRoom
 
 NONE = Quantity("=:=", 0)
 BLANK = Anything("blank")  # what a sentence leaves unsaid at one of its ends: "Frogs are eaten by"

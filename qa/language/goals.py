@@ -2,18 +2,19 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
+from qa.language.english import described
 from qa.language.forms import (
     NONE,
     Affected,
     And,
-    AnyNumber,
     Anything,
+    Attribute,
     Causes,
     Change,
     Choose,
-    Color,
     Condition,
     Count,
     Effects,
@@ -41,11 +42,10 @@ from qa.language.forms import (
     walk,
 )
 from qa.language.grammar import has_noun
+from qa.language.presuppositions import entails, presupposed
+from qa.language.readings import ANSWER, WITNESS, Goal, Presupposition
 from qa.logic.terms import atom
 
-ANSWER = "Answer"
-OBJECT = "X"
-MOST_GUESSED = 12
 TABLE_1 = {
     "toLeftOf": "leftOf",
     "toRightOf": "rightOf",
@@ -59,15 +59,59 @@ TABLE_1 = {
 
 @dataclass(frozen=True)
 class Dialect:
-    paper: bool = False  # Table 1's relations, and the whole set of solutions as a world's answer
-    loose: bool = False  # an answer may name a thing by what it passes for
+    paper: bool = False  # equation 2: Table 1's relations, and the whole set of solutions as a world's answer
     kind: str = "is_a"  # the predicate for nouns
     named: bool = False  # a domain of entity/1, where answers name entities
+    photographed: bool = False
+    presupposing: bool = True
+    attributes: frozenset[str] = frozenset()  # of attribute/3
+    relations: frozenset[str] = frozenset()  # of relation/3
+    unary: frozenset[str] = frozenset()  # kinds that are predicates of their own
 
 
-def question_goal(question: Question, dialect: Dialect) -> str:
-    """A goal whose solutions bind `Answer`."""
-    return _conjunction(_Writer(dialect).question(question))
+def goal_of(question: Question, dialect: Dialect, *, listing: bool = False) -> Goal:
+    """`listing` is whether the words ask for all that fits."""
+    if dialect.named:
+        listing = _is_a_set(question) or (listing and isinstance(question, Effects))
+    elif isinstance(question, Identify):
+        listing = listing or dialect.paper or (question.attribute == "class" and not dialect.photographed)
+    else:
+        listing = False
+    may_be_empty = listing and not (dialect.photographed or dialect.paper)
+    if listing and isinstance(question, Identify) and not dialect.paper:
+        question = replace(question, things=_without_surfaces(question.things))
+    granted = list(presupposed(question, may_be_empty)) if dialect.presupposing and not dialect.named else []
+    meant = question.things if isinstance(question, Identify | Locate) and not (listing or dialect.named) else None
+    writer = _Writer(dialect)
+    stated = [things for things in granted if not any(entails(other, things) for other in granted)]
+    opening = [
+        f"presuppose({_one(writer.conditions(things.conditions, writer.variable(things)))})"
+        for things in stated
+        if not dialect.paper and things is not meant
+    ]
+    referent = writer.variable(meant) if meant else None
+    if meant and referent:
+        located = writer.conditions(meant.conditions, referent)
+        body = [
+            *(located if dialect.paper else [f"presuppose({_one(located)})"]),
+            writer.asked(question, referent, ANSWER),
+        ]
+    elif listing:
+        member = writer.fresh(question.attribute if isinstance(question, Identify) and not dialect.named else "X")
+        body = [f"distinct_values({member}, {_one(writer.members(question, member))}, {ANSWER})"]
+        body += [f"{ANSWER} \\== []"] * dialect.paper
+    else:
+        body = writer.question(question)
+    locating = meant and not any(isinstance(node, Not | Or) and Join in map(type, walk(node)) for node in walk(meant))
+    return Goal(
+        _conjunction([*opening, *body]),
+        tuple(Presupposition(things_goal(things, dialect), described(things)) for things in granted),
+        _conjunction(_Writer(dialect).witnesses(question)),
+        statement_goal(question.statement, dialect) if isinstance(question, Whether) else None,
+        _conjunction([*opening, *writer.members(question, ANSWER)]) if listing and not dialect.paper else None,
+        referent,
+        tuple((relation, other) for subject, relation, other in writer.joins if subject == referent and locating),
+    )
 
 
 def statement_goal(statement: Statement, dialect: Dialect) -> str:
@@ -75,20 +119,28 @@ def statement_goal(statement: Statement, dialect: Dialect) -> str:
 
 
 def things_goal(things: Things, dialect: Dialect) -> str:
-    """A goal whose solutions bind `X` to each of the things."""
-    return _conjunction(_Writer(dialect).conditions(things.conditions, OBJECT))
+    """A goal whose solutions bind Witness to each of the things."""
+    return _conjunction(_Writer(dialect).conditions(things.conditions, WITNESS))
 
 
-def is_a_set(question: Question) -> bool:
+def _without_surfaces(things: Things) -> Things:
+    """Walls and floors belong only in a list of what something is on."""
+    if any(isinstance(c, Join) and c.relation.swapped for c in things.conditions):
+        return things
+    return replace(things, conditions=tuple(Anything() if isinstance(c, Anything) else c for c in things.conditions))
+
+
+def _is_a_set(question: Question) -> bool:
     """Whether the answer, in a domain of entities, is all the values that fit."""
     return isinstance(question, Which | Relate | Causes | Identify) or (
         isinstance(question, Effects) and (not question.things or isinstance(question.things.conditions[0], Or))
     )
 
 
-def members_goal(question: Question, dialect: Dialect) -> str:
-    """Where the answer is a set, a goal that binds `Answer` to each member; a direction comes with its entity."""
-    return _conjunction(_Writer(dialect).members(question, ANSWER))
+def _subjects(statement: Any) -> list[Things]:
+    if isinstance(statement, And | Or):
+        return [things for part in statement.parts for things in _subjects(part)]
+    return [statement] if isinstance(statement, Things) and statement.quantity != NONE else []
 
 
 def _conjunction(goals: list[str]) -> str:
@@ -128,6 +180,7 @@ class _Writer:
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
         self.used: Counter[str] = Counter()
+        self.joins: list[tuple[str, str, str]] = []  # each subject, with a relation and the variable that it joins
 
     def fresh(self, name: str) -> str:
         name = re.sub(r"[^A-Za-z]", "", name.title()) or "Thing"
@@ -142,28 +195,14 @@ class _Writer:
 
     def question(self, question: Question) -> list[str]:
         match question:
-            case _ if self.dialect.named and is_a_set(question):
-                member = self.fresh("X")
-                return [f"distinct_values({member}, {_one(self.members(question, member))}, {ANSWER})"]
             case Effects(by, Things() as things, False):
                 subject, (goals, cause) = self.variable(things), self.change(by)
                 return [*goals, *self.conditions(things.conditions, subject), f"effect({cause}, {subject}, {ANSWER})"]
             case Effects(_, Things(), True):
                 effect = self.fresh("effect")
                 return [*self.members(question, effect), f"{effect} =.. [{ANSWER}, _]"]
-            case Identify(attribute, things) if self.dialect.paper:
-                subject, value = self.variable(things), self.fresh(attribute)
-                found = [*self.conditions(things.conditions, subject), f"{attribute}({subject}, {value})"]
-                return [f"distinct_values({value}, {_one(found)}, {ANSWER})", f"{ANSWER} \\== []"]
-            case Identify(attribute, things):
-                subject = self.variable(things)
-                naming = "called" if attribute == "class" and self.dialect.loose else attribute
-                return [*self.conditions(things.conditions, subject), f"{naming}({subject}, {ANSWER})"]
             case Count(things):
                 return [self.count(things, ANSWER)]
-            case Locate(things):
-                subject = self.variable(things)
-                return [*self.conditions(things.conditions, subject), f"whereabouts({subject}, {ANSWER})"]
             case Whether(statement):
                 return [f"whether({_one(self.statement(statement))}, {ANSWER})"]
             case Choose(alternatives, otherwise):
@@ -172,17 +211,49 @@ class _Writer:
                 return _any([*sides, [*neither, f"{ANSWER} = {otherwise}"]])
             case WhichRoom():
                 return [f"room({ANSWER})"]
-            case AnyNumber():
-                return [f"between(1, {MOST_GUESSED}, {ANSWER})"]
         raise ValueError(f"{question} is not a question of this domain")
+
+    def asked(self, question: Question, subject: str, value: str) -> str:
+        """The goal that gives what is asked of a subject."""
+        attribute = question.attribute if isinstance(question, Identify) else "whereabouts"
+        return self.attribute(attribute, subject, value)
+
+    def attribute(self, name: str, subject: str, value: str) -> str:
+        if name in self.dialect.attributes:
+            return f"attribute({subject}, {atom(name)}, {value})"
+        return f"{atom(name)}({subject}, {value})"
+
+    def witnesses(self, question: Question) -> list[str]:
+        """The objects that an answer names, counts or finds; or else the entities that the question names."""
+        match question:
+            case Count(things):
+                return self.conditions(things.conditions, WITNESS)
+            case Which(things):
+                return [*self.conditions(things.conditions, WITNESS), f"{ANSWER} = {WITNESS}"]
+            case Identify(_, things) | Locate(things):
+                return [*self.conditions(things.conditions, WITNESS), self.asked(question, WITNESS, ANSWER)]
+            case Effects() | Causes() if _is_a_set(question):
+                return [*self.members(question, ANSWER), f"arg(1, {ANSWER}, {WITNESS})"]
+            case _ if self.dialect.named:
+                names = dict.fromkeys(name for node in walk(question) if isinstance(node, Name) for name in node.names)
+                return [f"member({WITNESS}, [{', '.join(map(atom, names))}])"]
+        claims = (
+            question.alternatives if isinstance(question, Choose) else [("yes", getattr(question, "statement", None))]
+        )
+        found = [
+            [*self.conditions(things.conditions, WITNESS), f"{ANSWER} = {_value(label)}"]
+            for label, claim in claims
+            for things in _subjects(claim)
+        ]
+        return _any(found) if found else ["fail"]
 
     def members(self, question: Question, member: str) -> list[str]:
         match question:
             case Which(things):
                 return self.conditions(things.conditions, member)
-            case Identify(attribute, things):
+            case Identify(_, things):
                 subject = self.variable(things)
-                return [*self.conditions(things.conditions, subject), f"{attribute}({subject}, {member})"]
+                return [*self.conditions(things.conditions, subject), self.asked(question, subject, member)]
             case Relate(first, second):
                 one, other = self.variable(first), self.variable(second)
                 goals = [*self.conditions(first.conditions, one), *self.conditions(second.conditions, other)]
@@ -259,18 +330,22 @@ class _Writer:
                 return [*goals, _causing(cause, f"{direction}({subject})", directly)]
             case Anything(predicate) | Region(predicate):
                 return [f"{predicate}({subject})"]
-            case Kind(names, loose):
-                predicate = "called" if self.dialect.loose and loose else self.dialect.kind
-                return _any([[f"{predicate}({subject}, {atom(name)})"] for name in names])
-            case Color(names):
-                return _any([[f"color({subject}, {atom(name)})"] for name in names])
+            case Kind((name,)) if name in self.dialect.unary:
+                return [f"{atom(name)}({subject})"]
+            case Kind(names):
+                return _any([[f"{self.dialect.kind}({subject}, {atom(name)})"] for name in names])
+            case Attribute(names, attribute):
+                return _any([[self.attribute(attribute, subject, atom(name))] for name in names])
             case Room():
                 return self.statement(condition)
             case Join(relation, anchors):
                 others = [self.variable(things) for things in anchors]
                 arguments = [*others, subject] if relation.swapped else [subject, *others]
                 predicate = (TABLE_1 if self.dialect.paper else {}).get(relation.predicate, relation.predicate)
-                goals = [f"{predicate}({', '.join(arguments)})"]
+                if relation.predicate in self.dialect.relations:
+                    predicate, arguments = "relation", [atom(relation.predicate), *arguments]
+                goals = [f"{atom(predicate)}({', '.join(arguments)})"]
+                self.joins += [(subject, relation.name, others[0])] * (not anchors[0].quantity)
                 for things, other in reversed(list(zip(anchors, others, strict=True))):
                     goals = self.quantified(things, other, goals)
                 return goals
@@ -279,6 +354,7 @@ class _Writer:
                 goals = self.conditions(among, subject)
                 for things, other in zip(anchors, others, strict=True):
                     goals += self.conditions(things.conditions, other)
+                self.joins += [(subject, "near", other) for other in others]
                 goals.append(f"{measure}({', '.join([subject, *others, value])})")
                 return [f"{direction}({value}, {_one(goals)})"]
             case Not(part):

@@ -9,8 +9,8 @@ from qa.language.forms import (
     NONE,
     And,
     Anything,
+    Attribute,
     Bound,
-    Color,
     Condition,
     Every,
     Extreme,
@@ -75,7 +75,7 @@ def is_particular(things: Things) -> bool:
 
 def has_noun(things: Things) -> bool:
     return any(
-        isinstance(c, Kind | Name | Or) and not is_about(c, (Color, Region, Join))
+        isinstance(c, Kind | Name | Or) and not is_about(c, (Attribute, Region, Join))
         for c in own_conditions(things.conditions)
     )
 
@@ -416,7 +416,9 @@ def either(first: Any, second: Any) -> Results:
 def both(first: Any, second: Any) -> Results:
     if isinstance(first, Things) and isinstance(second, Things) and _shares_its_claim(first, second):
         return
-    two_colors = is_about(first, Color) and isinstance(second, Color)  # a black and white thing has one of the two
+    two_colors = is_about(first, Attribute) and isinstance(
+        second, Attribute
+    )  # a black and white thing has one of the two
     yield "", _joined(Or if two_colors else And, first, second)
 
 

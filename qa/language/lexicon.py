@@ -9,14 +9,14 @@ from itertools import product
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-from qa.language.forms import Anything, Bound, Color, Extreme, Kind, Quantity, Region, Relation, Room, Things
+from qa.language.forms import Anything, Attribute, Bound, Extreme, Kind, Quantity, Region, Relation, Room, Things
 from qa.language.patterns import expansions
 from qa.language.questions import Questions
 from qa.language.words import END, START, corrected, words
 from worlds.nouns import plural
 
 Phrase = tuple[str, ...]
-Named = Kind | Color | Room
+Named = Kind | Attribute | Room
 Source = dict[str, Any]
 
 
@@ -164,11 +164,13 @@ def relation(key: str) -> Relation:
     return Relation(predicate.lstrip("~"), predicate.startswith("~"), label.replace("_", " "))
 
 
-def source_of(text: str) -> Source:
-    """A domain's lexicon file, with the words that all domains share."""
-    own, shared = tomllib.loads(text), tomllib.loads(Path(__file__).with_name("english.toml").read_text("utf-8"))
-    tables = {name: table | own.get(name, {}) for name, table in shared.items() if name != "filler"}
-    return own | tables | {"filler": "|".join(filter(None, (shared["filler"], own.get("filler"))))}
+def source_of(*texts: str) -> Source:
+    """Lexicon files, each adding to those before it and to the words that all domains share."""
+    source = tomllib.loads(Path(__file__).with_name("english.toml").read_text("utf-8"))
+    for own in map(tomllib.loads, texts):
+        tables = {name: source.get(name, {}) | table for name, table in own.items() if isinstance(table, dict)}
+        source |= own | tables | {"filler": "|".join(filter(None, (source["filler"], own.get("filler"))))}
+    return source
 
 
 def listed_meanings(source: Source) -> Iterator[tuple[str, Meaning]]:
@@ -203,7 +205,7 @@ def listed_meanings(source: Source) -> Iterator[tuple[str, Meaning]]:
             yield from (
                 (phrase, Meaning(category, relation(key), f"{category} {key}")) for phrase in expansions(pattern)
             )
-    yield from ((phrase, FILLER) for phrase in expansions(source["filler"]))
+    yield from ((phrase, FILLER) for phrase in expansions(source.get("filler", "")) if phrase)
 
 
 def kind_meanings(name: str) -> tuple[Meaning, Meaning]:

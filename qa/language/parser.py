@@ -188,7 +188,11 @@ class _Chart:
 
     def _questions(self, derivations: list[Derivation]) -> Iterator[Parse]:
         outline = self.sentence.outline
-        clues = [*outline, *map(" ".join, pairwise(outline)), f"cues {sorted(self.sentence.cues)}"]
+        clues = [
+            *outline,
+            *map(" ".join, pairwise(outline)),
+            f"cues {sorted(cue for cue in self.sentence.cues if ' ' not in cue)}",
+        ]
         by_kind: dict[str, tuple[tuple[str, ...], float]] = {}
         for d in derivations:
             for asks, question in self.questions(d.category, d.form, self.sentence.cues):

@@ -8,10 +8,10 @@ from qa.language.forms import (
     NONE,
     Affected,
     Anything,
+    Attribute,
     Causes,
     Change,
     Choose,
-    Color,
     Count,
     Effects,
     Every,
@@ -40,17 +40,22 @@ from qa.language.forms import (
 )
 from qa.language.grammar import as_condition, is_asked, is_bare
 
+ATTRIBUTE = "attribute "  # begins the cue that says which attribute
 Questions = Callable[[str, Any, frozenset[str]], Iterator[tuple[str, Question]]]
 
 
 def about_a_room(category: str, form: Any, cues: frozenset[str]) -> Iterator[tuple[str, Question]]:
-    """A word such as "many" or "colour" is never left without effect."""
-    for name, question in _questions(category, form, cues):
+    """A word such as "many" or "colour" is never left without effect. Any attribute is asked for as colour is."""
+    attributes = {cue.removeprefix(ATTRIBUTE) for cue in cues if cue.startswith(ATTRIBUTE)}
+    cues = frozenset(cue for cue in cues if not cue.startswith(ATTRIBUTE))
+    for name, question in (
+        _questions(category, form, cues, min(attributes, default="color")) if len(attributes) < 2 else ()
+    ):
         heeded = {name, "room", "list"} | ({"what"} if name != "whether" else set())
         heeded |= {"nothing_but_count"} if name == "count" else set()
         if cues - heeded:
             parts = {type(part) for part in walk(question)}
-            heeded |= {"color"} if Color in parts else set()
+            heeded |= {"color"} if Attribute in parts else set()
             heeded |= {"count"} if _compares_numbers(question) and name != "what" else set()
             heeded |= {"where", "side"} if name == "choose" else set()
         if cues <= heeded:
@@ -61,7 +66,7 @@ def _compares_numbers(question: Question) -> bool:
     return any(isinstance(part, Quantity | Outnumber) and part is not NONE for part in walk(question))
 
 
-def _questions(category: str, form: Any, cues: frozenset[str]) -> Iterator[tuple[str, Question]]:
+def _questions(category: str, form: Any, cues: frozenset[str], attribute: str) -> Iterator[tuple[str, Question]]:
     if "room" in cues and (category == "nothing" or (category == "things" and is_bare(form) and not form.quantity)):
         yield "room", WhichRoom()
     if category in ("things", "placed") and not form.quantity and "side" in cues:
@@ -73,7 +78,7 @@ def _questions(category: str, form: Any, cues: frozenset[str]) -> Iterator[tuple
         form = _ranked_last(form)
         yield "what", Identify("class", form)
         asked: dict[str, Question] = {
-            "color": Identify("color", form),
+            "color": Identify(attribute, form),
             "count": Count(_counted(form)),
             "where": Locate(form),
         }
@@ -180,7 +185,7 @@ def _labels(sides: tuple[Any, ...]) -> tuple[str, ...] | None:
         [
             n.label if isinstance(n, Relation | Region) else n.names[0]
             for n in walk(side)
-            if isinstance(n, Relation | Region | Kind | Name | Color | Room) and n != Name(())
+            if isinstance(n, Relation | Region | Kind | Name | Attribute | Room) and n != Name(())
         ]
         for side in sides
     ]

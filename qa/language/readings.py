@@ -1,10 +1,11 @@
 """What language is told of a situation, and what it makes of a question. Answering knows nothing else of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 ANSWER, WITNESS = "Answer", "Witness"  # variables of goals
+ANYONE = "_"  # in an option, stands for most of the entities: ("increase", ANYONE)
 Status = Literal["answered", "not_seen", "not_understood"]
 
 
@@ -19,6 +20,7 @@ class Vocabulary:
     attributes: tuple[tuple[str, str], ...] = ()  # the Name and Value of attribute/3; colour is "color"
     relations: tuple[str, ...] = ()  # the Name of relation/3
     predicates: tuple[tuple[str, int], ...] = ()  # the user's own, with their arities
+    photographed: bool = False  # so much fits in a real photo that “What is on the table?” means one thing, not all
 
 
 @dataclass(frozen=True)
@@ -41,17 +43,19 @@ class Offer:
 
     text: str
     parts: tuple[tuple[Any, ...], ...] = ()
-    # none, nothing and all speak of the others; vague has unknown words; opaque is not understood; empty says nothing
+    # none, nothing and all speak of the others; vague has unknown words; opaque is not understood, unless its
+    # very words are a solution; empty says nothing
     kind: Literal["plain", "none", "nothing", "all", "vague", "opaque", "empty"] = "plain"
 
 
 @dataclass(frozen=True)
 class Goal:
-    """A question in Prolog. `query` binds Answer, and opens with presuppose/1 for each of `presuppositions`."""
+    """A question in Prolog. `query` binds Answer, and opens with presuppose/1 for its `presuppositions`."""
 
     query: str
     presuppositions: tuple[Presupposition, ...] = ()  # innermost first
-    witnesses: str = "fail"  # given Answer, binds Witness to each object behind it
+    witnesses: str = "fail"  # binds Witness to each object behind an Answer, or behind an item of it
+    statement: str | None = None  # where it asks whether: the goal that holds if the answer is yes
     members: str | None = None  # where Answer is a list: binds Answer to each item
     referent: str | None = None  # where one of several solutions is meant: the variable of the object that Answer is of
     anchors: tuple[tuple[str, str], ...] = ()  # each relation that locates the referent, with its other variable
@@ -89,3 +93,7 @@ class Interpretation:
     readings: tuple[Reading, ...]
     objection: Objection | None = None
     unknown: tuple[str, ...] = ()  # phrases that have no meaning yet
+
+
+def quoted(phrases: Iterable[str]) -> str:
+    return " or ".join(f"“{phrase}”" for phrase in dict.fromkeys(phrases))

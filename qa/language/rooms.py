@@ -1,5 +1,6 @@
 """The lexicon of rooms: its file, the classes of the built-in perception, and a scene's own names."""
 
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -7,7 +8,7 @@ from functools import cache, lru_cache
 
 from qa.domains import ROOMS
 from qa.language.context import with_antecedents, with_claim
-from qa.language.forms import Color, Kind, Room
+from qa.language.forms import Attribute, Kind, Room
 from qa.language.lexicon import (
     FILLER,
     Lexicon,
@@ -23,13 +24,14 @@ from qa.language.lexicon import (
     relation,
     source_of,
 )
+from qa.language.names import attribute_cues, own_meanings
 from qa.language.patterns import expansions
 from qa.language.questions import about_a_room
+from qa.language.readings import Vocabulary
 from qa.vocabulary import built_in, kinds_of
 from worlds.nouns import plural
-from worlds.scene import Scene
 
-Category = type[Kind] | type[Color] | type[Room]
+Category = type[Kind] | type[Attribute] | type[Room]
 
 
 class RoomLexicon(Lexicon):
@@ -39,11 +41,11 @@ class RoomLexicon(Lexicon):
 
 @cache
 def source() -> Source:
-    return source_of(ROOMS.lexicon)
+    return source_of(*ROOMS.lexicons)
 
 
 def _wordings(category: Category, phrase: str) -> Iterable[str]:
-    if category is Color:
+    if category is Attribute:
         return (phrase, *(f"{phrase} {ending}" for ending in expansions("[in] (color|colour)|colored|coloured")))
     return (phrase, plural(phrase))
 
@@ -53,7 +55,7 @@ def base_lexicon() -> Lexicon:
     nouns = []
     for category, section, names in (
         (Kind, "nouns", [*built_in().classes, *built_in().kinds]),
-        (Color, "colors", built_in().colors),
+        (Attribute, "colors", built_in().colors),
         (Room, "rooms", built_in().rooms),
     ):
         own = [(written, name) for name in names for written in (name.replace("_", " "), name.replace("_", ""))]
@@ -66,19 +68,27 @@ def base_lexicon() -> Lexicon:
     return RoomLexicon(entries, source()["rewrites"], about_a_room, tuple(map(relation, source()["traces"])))
 
 
-def lexicon_for(scene: Scene) -> Lexicon:
-    """The lexicon, with the scene's own names for classes, colours and rooms."""
-    classes = {*scene.recall, *scene.class_names}
-    return lexicon_with(classes, scene.color_names, set(scene.room))
-
-
-def lexicon_with(classes: set[str], colors: set[str], rooms: set[str]) -> Lexicon:
+def picture_lexicon(lexicons: tuple[str, ...], vocabulary: Vocabulary) -> Lexicon:
+    """With the scene's own names, and the words of the user's predicates and lexicon."""
+    colors = {value for name, value in vocabulary.attributes if name == "color"}
     foreign: list[tuple[Category, str]] = [
-        *((Kind, name) for name in sorted(classes - {*built_in().classes})),
-        *((Color, name) for name in sorted(colors - {*built_in().colors})),
-        *((Room, name) for name in sorted(rooms - {*built_in().rooms})),
+        *((Kind, name) for name in sorted({*vocabulary.classes} - {*built_in().classes})),
+        *((Attribute, name) for name in sorted(colors - {*built_in().colors})),
+        *((Room, name) for name in sorted({*vocabulary.rooms} - {*built_in().rooms})),
     ]
-    return _extended(tuple(foreign)) if foreign else base_lexicon()  # type: ignore[arg-type]
+    lexicon = _extended(tuple(foreign)) if foreign else base_lexicon()  # type: ignore[arg-type]
+    meanings = list(own_meanings(vocabulary))
+    for own in map(tomllib.loads, lexicons[1:]):
+        for name, pattern in own.pop("attributes", {}).items():
+            meanings += [cue for phrase in expansions(pattern) for cue in attribute_cues(name, phrase)]
+        for phrase, meaning in listed_meanings(own):
+            like = "restsOn" if meaning.category == "relation" else "color" * isinstance(meaning.value, Kind)
+            meanings.append((phrase, meaning._replace(predicate=like or meaning.predicate)))
+    added = gathered((" ".join(lexicon.spelt_out(phrase)), meaning) for phrase, meaning in meanings if phrase)
+    for key, own_senses in added.items():  # "metal" may be a class as well as a material
+        if isinstance(own_senses[0].value, Attribute):
+            added[key] += tuple(meaning for meaning in lexicon.entries.get(key, ()) if named_by(meaning))
+    return replace(lexicon, entries=lexicon.entries | added) if added else lexicon
 
 
 @lru_cache(maxsize=16)
@@ -100,7 +110,7 @@ def _extended(foreign: tuple[tuple[Category, str], ...]) -> Lexicon:
         named = named_by(meaning)
         if named is None or named not in also:
             return meaning
-        return meaning_of(type(named)(tuple(dict.fromkeys((*named.names, *also[named])))))
+        return meaning_of(replace(named, names=tuple(dict.fromkeys((*named.names, *also[named])))))
 
     entries = {phrase: tuple(map(widened, meanings)) for phrase, meanings in base.entries.items()}
     for said, own in added.items():

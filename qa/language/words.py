@@ -41,6 +41,14 @@ def parts_of_speech(word: str) -> frozenset[str]:
     return frozenset(part for part, lemmas in _table("lemma_index").items() if word in lemmas)
 
 
+@cache
+def inflections(word: str) -> tuple[str, ...]:
+    """Each form of a word, itself included."""
+    lemmas = _table("lemma_lookup")
+    lemma = lemmas.get(word, word)
+    return tuple(dict.fromkeys((word, lemma, *(form for form, other in lemmas.items() if other == lemma))))
+
+
 def could_be_a_name(word: str, *, before_a_noun: bool) -> bool:
     """ "Salmon" could; "fastest" could not, nor could "green" in "green animals"."""
     lemma = _table("lemma_lookup").get(word, word)

@@ -14,7 +14,7 @@ from qa.logic import engine
 from qa.logic.engine import Program, TimeLimitError
 from worlds.sampling import Variable, Worlds
 
-WIDTH = 256
+WIDTH = 1024
 MARGIN = 14.0  # an execution whose score is this far below the best is dropped
 
 
@@ -118,14 +118,14 @@ def _sampled(random: np.random.Generator, scores: list[float], width: int) -> li
     """Fearnhead and Clifford (2003): those above a threshold stay as they are, and the rest are drawn in strata."""
     if len(scores) <= width:
         return list(enumerate(scores))
-    weights = np.exp(np.subtract(scores, top := max(scores))) + 1e-300
+    weights = np.exp(np.subtract(scores, top := float(np.max(scores)))) + 1e-300
     tails = np.sort(weights).cumsum()[::-1][:width]  # of all but the heaviest 0, 1, 2, ...
     threshold = (tails / np.arange(width, 0, -1)).min()
     heavy = weights > threshold * (1 + 1e-9)
     light, draws = np.flatnonzero(~heavy), width - heavy.sum()
     ends = weights[light].cumsum()
     drawn = light[np.searchsorted(ends, (np.arange(draws) + random.random(draws)) / draws * ends[-1])]
-    weights = weights * heavy + np.bincount(drawn, minlength=len(scores)) * ends[-1] / max(draws, 1)
+    weights = weights * heavy + np.bincount(drawn, minlength=len(scores)) * ends[-1] / max(int(draws), 1)
     return [(at, top + math.log(weights[at])) for at in np.flatnonzero(weights).tolist()]
 
 
@@ -151,7 +151,7 @@ def as_worlds(base: Worlds, executions: Sequence[Execution], *, searched: bool =
     for (choice, taken), row in zip(made.items(), rows, strict=True):
         outcomes = [*dict.fromkeys(taken.values()), None]
         row[:] = [outcomes.index(taken.get(number)) for number in range(len(executions))]
-        variables.append(Variable("chosen", choice, outcomes, np.bincount(row, weights, len(outcomes))))
+        variables.append(Variable(("chosen", choice), outcomes, np.bincount(row, weights, len(outcomes))))
     choices = np.vstack([np.tile(base.choices.astype(np.uint16), len(executions)), rows.repeat(len(base), axis=1)])
     weights = np.outer(weights, base.weights).ravel()
     return Worlds(base.situation, base.variables + variables, choices, weights, searched)

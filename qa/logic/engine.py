@@ -5,12 +5,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from qa.logic import sessions, terms
-from qa.logic.terms import Part, Rules, atom, listed, string, use_draws, use_worlds
+from qa.logic.terms import File, Part, atom, listed, string, use_draws, use_worlds
 from worlds.errors import InputError, MultiworldError
 from worlds.sampling import Draws, Worlds
 from worlds.storage import StrPath, read_text
@@ -19,7 +19,6 @@ TIME_LIMIT = 10.0  # seconds
 LOADING_TIME = 60.0
 MAX_GOAL = 100_000  # characters
 Method = Literal["at_once", "one_by_one"]
-Favoured = tuple[tuple[str, int], ...]  # goals, and how many times as much the worlds weigh where each holds
 
 
 class GoalError(InputError):
@@ -38,8 +37,9 @@ class TimeLimitError(MultiworldError, TimeoutError):
 class Program:
     """What a goal can call, and for how long."""
 
-    domain: str | tuple[str, str] = "pictures"  # the name of one that ships, or a file and its text
-    rules: Rules = None
+    shipped: str = "pictures"  # a folder of prolog/domains, or "core"
+    domain: File | None = None  # the user's, on top of it
+    rules: File | None = None
     time_limit: float = TIME_LIMIT
 
     def __post_init__(self) -> None:
@@ -47,7 +47,7 @@ class Program:
             raise InputError(f"The time limit must be a positive number of seconds, not {self.time_limit}.")
 
 
-ROOMS = Program()
+PICTURES = Program()
 
 
 @dataclass(frozen=True)
@@ -56,11 +56,9 @@ class Solution:
     probability: float
 
 
-@dataclass(frozen=True)
-class Values:
-    each: dict[Any, float]  # the probability of each value of a variable
-    any: float  # the probability that it has one
-    support: dict[Any, float]  # the same as `each`, with no worlds favoured
+class Outcomes(NamedTuple):
+    solutions: dict[tuple, np.ndarray]  # the worlds in which the variables have those values
+    presupposed: np.ndarray  # the worlds that meet the goal's presuppositions
 
 
 def check_goal(goal: str) -> None:
@@ -70,11 +68,11 @@ def check_goal(goal: str) -> None:
         raise GoalError(f"The goal has {len(goal):,} characters; the limit is {MAX_GOAL:,}.")
 
 
-def read_rules(path: StrPath | None) -> Rules:
+def read_rules(path: StrPath | None) -> File | None:
     return None if path is None else (str(Path(path).absolute()), read_text(path))
 
 
-def solve(worlds: Worlds, goal: str, program: Program = ROOMS, method: Method = "at_once") -> list[Solution]:
+def solve(worlds: Worlds, goal: str, program: Program = PICTURES, method: Method = "at_once") -> list[Solution]:
     """Each solution of a goal with its probability, likeliest first."""
     check_goal(goal)
     names, rows = request(worlds, program, "query", string(goal), method)
@@ -82,21 +80,19 @@ def solve(worlds: Worlds, goal: str, program: Program = ROOMS, method: Method = 
     return sorted(solutions, key=lambda solution: -solution.probability)
 
 
-def values(worlds: Worlds, variable: str, goal: str, favoured: Favoured = (), program: Program = ROOMS) -> Values:
-    """The values of one of a goal's variables. A list comes back as a tuple."""
-    text, claims = string(f"{variable}-({goal})"), listed(f"{string(claim)}-{factor}" for claim, factor in favoured)
-    rows, some = request(worlds, program, "values", text, claims, failure="Cannot answer the question")
-    return Values(_each(rows), some, _each(rows, column=2))
+def values(worlds: Worlds, variables: Sequence[str], goal: str, program: Program = PICTURES) -> dict[tuple, float]:
+    """The probability that some of a goal's variables have those values. A compound comes back as text."""
+    return _table(request(worlds, program, "values", string(goal), listed(map(atom, variables))))
 
 
-def outcomes(worlds: Worlds, variable: str, goal: str, program: Program) -> dict[Any, np.ndarray]:
-    """In which worlds a variable has each value, as `terms.term` takes it; or "true", if the goal lacks it."""
-    rows = request(worlds, program, "outcomes", string(goal), atom(variable))
-    return {as_data(value): _bits(mask, len(worlds)) for value, mask in rows}
+def outcomes(worlds: Worlds, variables: Sequence[str], goal: str, program: Program) -> Outcomes:
+    """Values come back as `terms.term` takes them."""
+    given, rows = request(worlds, program, "outcomes", string(goal), listed(map(atom, variables)))
+    return Outcomes({as_data(found): _bits(mask, len(worlds)) for found, mask in rows}, _bits(given, len(worlds)))
 
 
 def holds(worlds: Worlds, goal: str, program: Program) -> np.ndarray:
-    return outcomes(worlds, "", goal, program).get("true", np.zeros(len(worlds), bool))
+    return outcomes(worlds, (), goal, program).solutions.get((), np.zeros(len(worlds), bool))
 
 
 def as_data(value: Any) -> Any:
@@ -119,37 +115,37 @@ def defines(program: Program, predicate: str) -> bool:
         return _request(f"defines({_modules(program)[1]},{predicate})", "Cannot read the domain") == "yes"
 
 
+def own_predicates(program: Program) -> list[tuple[str, int]]:
+    """Those that the user's domain and rules define."""
+    with sessions.current().lock:
+        return sorted(map(tuple, _request(f"own_predicates({_modules(program)[1]})", "Cannot read the rules")))
+
+
 @dataclass(frozen=True)
 class Scan:
     """One goal over many scenes, each given as the Prolog text of those `parts` of it that the goal needs."""
 
     goal: str
-    variable: str
+    variables: tuple[str, ...]
     program: Program
     draws: Draws
     parts: tuple[Part, ...]
     scenes: list[str]
 
 
-def scan(job: Scan) -> tuple[list[Part], list[dict[Any, float]]]:
-    """The parts that are still needed; or, if none are, the variable's values in each scene."""
+def scan(job: Scan) -> tuple[list[Part], list[dict[tuple, float]]]:
+    """The parts that are still needed; or, if none are, the variables' values in each scene."""
     parts, scenes = listed(listed(map(atom, part)) for part in job.parts), listed(f"[{scene}]" for scene in job.scenes)
-    status, result = request(job.draws, job.program, "scan", string(job.goal), atom(job.variable), parts, scenes)
-    return (list(map(tuple, result)), []) if status == "wanted" else ([], list(map(_each, result)))
+    variables = listed(map(atom, job.variables))
+    status, result = request(job.draws, job.program, "scan", string(job.goal), variables, parts, scenes)
+    return (list(map(tuple, result)), []) if status == "wanted" else ([], list(map(_table, result)))
 
 
-def _each(rows: list[list[Any]], column: int = 1) -> dict[Any, float]:
-    return {as_data(row[0]): row[column] for row in rows}
+def _table(rows: list[list[Any]]) -> dict[tuple, float]:
+    return {as_data(found): probability for found, probability in rows}
 
 
-def taxonomy() -> tuple[list[list[str]], list[list[str]]]:
-    """The facts of kind_of/2 and passes_for/2."""
-    return tuple(_request("taxonomy", "Cannot read the kinds"))
-
-
-def request(
-    worlds: Worlds | Draws, program: Program, name: str, *arguments: str, failure: str = "Cannot run the goal"
-) -> Any:
+def request(worlds: Worlds | Draws, program: Program, name: str, *arguments: str) -> Any:
     """One of the requests in bridge.pl that take a module first and a time limit last."""
     with (session := sessions.current()).lock:
         domain, module = _modules(program)
@@ -159,20 +155,20 @@ def request(
             _request(loading, "Cannot load the facts")
             session.loaded = worlds, domain
         text = f"{name}({module},{','.join(arguments)},{program.time_limit:f})"
-        return _request(text, failure, program.time_limit)
+        return _request(text, "Cannot run the goal", program.time_limit)
 
 
 def _modules(program: Program) -> tuple[str, str]:
     """Of the domain and of the rules. A file is loaded again whenever its text has changed."""
     known = sessions.current().modules
 
-    def loaded(call: str, given: Rules | str) -> str:
-        if (call, given) not in known:
-            failure = f"Cannot load {given[0] if isinstance(given, tuple) else 'the rules'}"
-            known[call, given] = _request(f"{call}{terms.source(given)},{TIME_LIMIT})", failure)
-        return known[call, given]
+    def loaded(call: str, file: File | None) -> str:
+        if (call, file) not in known:
+            failure = f"Cannot load {file[0] if file else 'the domain'}"
+            known[call, file] = _request(f"{call}{terms.source(file)},{TIME_LIMIT})", failure)
+        return known[call, file]
 
-    domain = loaded("domain_module(", program.domain)
+    domain = loaded(f"domain_module({program.shipped},", program.domain)
     return domain, loaded(f"goal_module({domain},", program.rules)
 
 

@@ -14,8 +14,8 @@ from worlds.records import Situation
 from worlds.sampling import Draws, Worlds, arrow_name, is_sure, meanings, ranged_facts
 from worlds.scene import Scene, Span
 
-Rules = tuple[str, str] | None  # the name of a file, and its text
-Part = tuple[str, ...]  # of a scene: ("geometry",), an attribute, or an attribute and a value
+File = tuple[str, str]  # its name and its text
+Part = tuple[str, ...]  # of a scene: ("geometry",), a predicate, or a predicate and a last argument
 
 LIST = "[]"
 CHUNK = 4096  # bits; Prolog reads a number in time quadratic in its length
@@ -52,10 +52,7 @@ def term(data: Any) -> str:
 
 def use_worlds(worlds: Worlds, domain: str) -> str:
     """The goal that loads these worlds. `domain` is the module that takes plain facts."""
-    variables = (
-        f"{listed(fact(attribute, subject, outcome) for outcome in outcomes)}-{_planes(choices, len(outcomes))}"
-        for attribute, subject, outcomes, choices in worlds.attributes()
-    )
+    variables = (f"{listed(map(term, rivals))}-{_planes(row, len(rivals))}" for rivals, row in worlds.facts())
     relative = worlds.weights / worlds.weights.max()
     top = 1 if relative.min() == 1 else 2**WEIGHT_BITS
     weights = np.maximum(relative * top, 1).astype(np.uint64)
@@ -93,31 +90,16 @@ def use_draws(draws: Draws) -> str:
 
 
 def scene_parts(scene: Scene) -> dict[tuple[str, str], str]:
-    """A scene as scanning.pl takes it, by attribute and value. Any of the texts may be joined with commas."""
+    """A scene as scanning.pl takes it, by predicate and last argument. Any of the texts may be joined with commas."""
     parts = defaultdict(list, {("geometry", ""): [f"geometry({listed(_geometry(scene))})"]})
     for order, each in enumerate(ranged_facts(scene)):
         ranges = listed(f"{variable}-{low:.5f}-{high:.5f}" for variable, low, high in each.ranges)
-        text = fact(each.attribute, each.subject, each.value)
-        parts[each.attribute, each.value].append(f"fact({order},{text},{int(each.in_best_world)},{ranges})")
+        parts[each.fact[0], each.fact[-1]].append(f"fact({order},{term(each.fact)},{int(each.in_best_world)},{ranges})")
     return {part: ",".join(texts) for part, texts in parts.items()}
 
 
-def source(given: Rules | str) -> str:
-    """A file with its text, or the name of a domain that ships."""
-    return "-".join(map(string, given)) if isinstance(given, tuple) else given or "none"
-
-
-def facts_of(world: Worlds) -> str:
-    """The list of the facts that hold in a single world."""
-    return listed(
-        fact(attribute, subject, outcomes[choice])
-        for attribute, subject, outcomes, (choice,) in world.attributes()
-        if choice < len(outcomes)
-    )
-
-
-def fact(attribute: str, subject: Any, outcome: Any) -> str:
-    return f"room({atom(outcome)})" if attribute == "room" else f"{attribute}({term(subject)},{term(outcome)})"
+def source(file: File | None) -> str:
+    return "-".join(map(string, file)) if file else "none"
 
 
 def _planes(values: np.ndarray, largest: int) -> str:
@@ -140,7 +122,7 @@ def _spans(*spans: Span) -> str:
 
 def _geometry(scene: Scene) -> Iterator[str]:
     yield f"image({atom(scene.image)})"
-    if any(view.touches for view in scene.views):
+    if scene.photographed:
         yield "photographed"
     twins = {segment.id: segment.twins for segment in scene.segments}
     for segment, view in zip(scene.segments, scene.views, strict=True):

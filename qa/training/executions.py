@@ -1,31 +1,17 @@
-"""The log-likelihood of P³, as a function of the parser's weights and of the scores of choices.
+"""The log-likelihood of answers, as answering sums it, for any weights and scores of choices."""
 
-Each *entry* is one answer under one reading in one execution. A case's likelihood is the weight of its right entries
-over that of all its entries.
-"""
-
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from qa.answering.candidates import swayed
-from qa.logic.beam import Execution, Option
+from qa.answering.options import SLIP
+from qa.logic.beam import Option
+from qa.training.derivations import Case, Derivation
 
-
-@dataclass(frozen=True)
-class Row:
-    """One answer under one reading."""
-
-    features: Mapping[str, float]
-    executions: Sequence[Execution]
-    shares: np.ndarray  # of each execution, in which it is the answer
-    right: np.ndarray  # the same, where that is also right
-    hints: Mapping[str, float] = field(default_factory=dict)
-    is_option: bool = False
+NOISE = 1e-3  # the chance of an answer that no reading explains, which keeps such answers from pulling hard
 
 
 class OverFeatures(nn.Module):
@@ -55,50 +41,98 @@ class _Product(torch.autograd.Function):
         return None, torch.from_numpy(context.matrix.T @ gradient.numpy())
 
 
-def _matrix(rows: Sequence[Mapping], columns: Mapping) -> sparse.csr_array:
-    kept = [[(columns[key], amount) for key, amount in row.items() if key in columns] for row in rows]
-    indices, amounts = ([pair[part] for row in kept for pair in row] for part in (0, 1))
-    parts = np.array(amounts, float), np.array(indices, int), np.cumsum([0, *map(len, kept)])
-    return sparse.csr_array(parts, (len(rows), len(columns)))
+def _matrix(rows: Iterable[Mapping], columns: Mapping) -> sparse.csr_array:
+    indices, amounts, ends = [], [], [0]
+    for row in rows:
+        kept = [key for key in row if key in columns]
+        indices += [columns[key] for key in kept]
+        amounts += [row[key] for key in kept]
+        ends.append(len(indices))
+    return sparse.csr_array((np.array(amounts, float), np.array(indices, int), ends), (len(ends) - 1, len(columns)))
+
+
+def _numbered(keys: Iterable) -> dict:
+    return {key: number for number, key in enumerate(keys)}
+
+
+def _joined(arrays: Iterable[np.ndarray]) -> Tensor:
+    return torch.from_numpy(np.concatenate(list(arrays)))
+
+
+def _owners(sizes: Iterable[int]) -> Tensor:
+    return torch.repeat_interleave(torch.tensor(list(sizes)))
+
+
+def _sums(values: Tensor, owners: Tensor, count: int) -> Tensor:
+    return values.new_zeros(count).index_add(0, owners, values)
+
+
+def _softmax(scores: Tensor, owners: Tensor, count: int) -> Tensor:
+    """Within each owner."""
+    tops = scores.new_zeros(count).scatter_reduce(0, owners, scores.detach(), "amax", include_self=False)
+    return (odds := (scores - tops[owners]).exp()) / _sums(odds, owners, count)[owners]
+
+
+class _Salience:
+    """The score of every candidate. Its three factors are far smaller than their product."""
+
+    def __init__(self, derivations: Sequence[Derivation], columns: Mapping[str, int]) -> None:
+        hinted = [each.hints for each in derivations if each.hints]
+        features = [hints.features() for hints in hinted]
+        worth = _matrix((dict.fromkeys(names, 1) for each in features for names in each.values()), columns)
+        topics = [_matrix(hints.of_topics, _numbered(each)) for hints, each in zip(hinted, features, strict=True)]
+        shares = [sparse.csr_array(each.hints.topics if each.hints else (len(each.holds), 0)) for each in derivations]
+        self._factors = [worth, *(sparse.block_diag(blocks, "csr") for blocks in (topics, shares))] if hinted else []
+        self._count = sum(len(each.holds) for each in derivations)
+
+    def __call__(self, weights: Tensor) -> Tensor:
+        for factor in self._factors:
+            weights = _Product.apply(factor, weights)
+        return weights if self._factors else weights.new_zeros(self._count)
 
 
 class Likelihood:
-    """`cases` must each have some right entry."""
+    """An entry is a candidate in a group of worlds, which is in a derivation, which is of a case."""
 
-    def __init__(self, cases: Sequence[Sequence[Row]], features: Sequence[str], choice_features: Sequence[str]) -> None:
-        rows = [(number, row) for number, case in enumerate(cases) for row in case]
+    def __init__(
+        self, cases: Mapping[Case, Sequence[Derivation]], features: Sequence[str], choice_features: Sequence[str]
+    ) -> None:
+        derivations, columns = [each for found in cases.values() for each in found], _numbered(features)
+        self._weight = torch.tensor([case.weight for case in cases])
+        self._offered = torch.tensor([len(case.options or ()) for case in cases])
+        self._case = _owners(map(len, cases.values()))
+        self._features = _matrix((each.features for each in derivations), columns)
+
         executions: dict[tuple[Option, ...], int] = {}
-        entries = []
-        for number, (case, row) in enumerate(rows):
-            for at in np.flatnonzero(row.shares).tolist():
-                execution = executions.setdefault(row.executions[at].options, len(executions))
-                entries.append((case, number, execution, row.shares[at], row.right[at]))
-        self.options = tuple(dict.fromkeys(option for made in executions for option in made))
-        self._cases = len(cases)
-        self._case, self._row, self._execution = torch.tensor([entry[:3] for entry in entries]).T
-        self._shares, self._right = torch.tensor([entry[3:] for entry in entries], dtype=torch.float64).log().T
-        self._features = _matrix([row.features for _, row in rows], _numbered(features))
-        self._hints = _matrix([row.hints for _, row in rows], _numbered(features))
-        self._is_option = torch.tensor([row.is_option for _, row in rows])
-        self._made = _matrix([dict.fromkeys(made, 1) for made in executions], _numbered(self.options))
-        self._choice_features = _matrix([option.features for option in self.options], _numbered(choice_features))
+        made = (each.executions[at].options for each in derivations for at in each.execution.tolist())
+        self._execution = torch.tensor([executions.setdefault(options, len(executions)) for options in made])
+        self._derivation = _owners(len(each.shares) for each in derivations)
+        self._shares = _joined(each.shares for each in derivations).log()
+        self.options = tuple(dict.fromkeys(option for options in executions for option in options))
+        self._made = _matrix((dict.fromkeys(options, 1) for options in executions), _numbered(self.options))
+        self._choice_features = _matrix((option.features for option in self.options), _numbered(choice_features))
         self._priors = torch.tensor([option.log_prior for option in self.options], dtype=torch.float64)
+
+        starts = np.cumsum([(0, 0), *(each.holds.shape for each in derivations)], axis=0)
+        self._candidate, self._group = _joined(
+            np.argwhere(d.holds) + at for d, at in zip(derivations, starts, strict=False)
+        ).T
+        self._right = _joined(each.right[each.holds] for each in derivations)
+        self._salience = _Salience(derivations, columns)
 
     def __call__(self, weights: Tensor, choice_weights: Tensor, scorer: nn.Module | None = None) -> Tensor:
         options = self._priors + _Product.apply(self._choice_features, choice_weights)
         if scorer and self.options:
             options = options + scorer(self.options).double()
-        rows = _Product.apply(self._features, weights) + swayed(
-            _Product.apply(self._hints, weights), self._is_option, torch
+        count = len(self._weight)
+        readings = _softmax(_Product.apply(self._features, weights), self._case, count)
+        scores = _Product.apply(self._made, options)[self._execution] + self._shares
+        groups = readings[self._derivation] * _softmax(scores, self._derivation, len(readings))
+        entries = groups[self._group] * _softmax(self._salience(weights)[self._candidate], self._group, len(groups))
+        right, answered = (
+            _sums(p, self._case[self._derivation[self._group]], count) for p in (entries * self._right, entries)
         )
-        scores = rows[self._row] + _Product.apply(self._made, options)[self._execution]
-        return (self._log_sums(scores + self._right) - self._log_sums(scores + self._shares)).sum()
-
-    def _log_sums(self, scores: Tensor) -> Tensor:
-        zeros = scores.new_zeros(self._cases)
-        tops = zeros.scatter_reduce(0, self._case, scores.detach(), "amax", include_self=False)
-        return tops + zeros.index_add(0, self._case, (scores - tops[self._case]).exp()).log()
-
-
-def _numbered(keys: Sequence) -> dict:
-    return {key: number for number, key in enumerate(keys)}
+        chances = torch.where(
+            self._offered > 0, (right + SLIP) / (answered + SLIP * self._offered.clamp(1)), right + NOISE
+        )
+        return (self._weight * chances.log()).sum()

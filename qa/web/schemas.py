@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from qa.answering.answer import Status
 from qa.explaining.explanation import Explanation
+from qa.language.readings import Status
 from worlds.sampling import DEFAULT_WORLDS
 
 MAX_WORLDS = 100_000
@@ -38,9 +38,10 @@ class Sample(About):
 
 
 class Correct(About):
-    segment: str | None = Field(None, description="a segment whose class or colour is to be made certain")
+    segment: str | None = Field(None, description="a segment whose class, colour or attributes are to be made certain")
     name: str | None = Field(None, max_length=200)
     color: str | None = Field(None, max_length=200)
+    attributes: dict[str, str] = Field({}, description="values by name", max_length=100)
 
 
 class Search(Request):
@@ -61,6 +62,7 @@ class Shape(BaseModel):
     tint: str = ""
     classes: dict[str, float] = {}
     colors: dict[str, float] = {}
+    attributes: dict[str, dict[str, float]] = {}
 
 
 class Arrow(BaseModel):

@@ -21,13 +21,13 @@ from fastapi.staticfiles import StaticFiles
 
 from qa import api
 from qa.answering.given import as_goals, is_prolog, with_evidence
+from qa.answering.inference import answer_in, solutions_in
 from qa.answering.model import open_model
 from qa.answering.setting import Setting
 from qa.collection.indexing import index
 from qa.collection.store import index_file, opened
-from qa.explaining import reasons
 from qa.explaining.explanation import explanation
-from qa.explaining.pictures import links_in, object_labels, sampled_facts
+from qa.explaining.pictures import classes_in, links_in, object_labels, sampled_facts
 from qa.logic import sessions, terms
 from qa.logic.engine import Solution, UndecidedError
 from qa.web import schemas
@@ -157,10 +157,10 @@ def create_app(folder: str | None = None, hosts: Sequence[str] = (), model: str 
     def ask(request: schemas.Ask) -> schemas.Answered:
         """Answer an English question."""
         with setting_for(request) as setting:
-            answer = api.answer_in(setting, request.question, request.options)
+            answer = answer_in(setting, request.question, request.options)
             if not request.explain:
                 return schemas.Answered(**answer.to_dict())
-            marks = object_labels(answer, reasons.proof(answer))
+            marks = object_labels(answer)
             return schemas.Answered(**answer.to_dict(), explanation=explanation(answer), marks=marks)
 
     @app.post("/api/query")
@@ -168,9 +168,9 @@ def create_app(folder: str | None = None, hosts: Sequence[str] = (), model: str 
         """Give the solutions of a Prolog goal, likeliest first."""
         with setting_for(request, goal=True) as setting:
             with suppress(UndecidedError):
-                setting.run()  # kept for other requests, so it is not left to this one's process
+                setting.over("true", id)  # kept for other requests, so it is not left to this one's process
             with sessions.confined():
-                return api.solutions_in(setting, request.goal)
+                return solutions_in(setting, request.goal)
 
     @app.post("/api/world")
     def world(request: schemas.Sample) -> schemas.World:
@@ -178,21 +178,23 @@ def create_app(folder: str | None = None, hosts: Sequence[str] = (), model: str 
         with setting_for(request) as setting:
             (facts,) = sampled_facts(setting, [request.number])
         return schemas.World(
-            facts=[terms.fact(*fact) for fact in facts],
-            classes={subject: value for attribute, subject, value in facts if attribute == "class"},
+            facts=list(map(terms.term, facts)),
+            classes=classes_in(facts),
             links=links_in(setting.situation, facts) if isinstance(setting.situation, FoodWeb) else [],
         )
 
     @app.post("/api/correct")
     def correct(request: schemas.Correct) -> schemas.View:
-        """Make a new upload that has the evidence in it, and perhaps a new class or colour for one segment."""
+        """Make a new upload that has the evidence in it, and perhaps a new class or attributes for one segment."""
         with setting_for(request) as setting:
-            if request.segment is None and (request.name or request.color):
-                raise InputError("Say which segment has that class or colour.")
+            if request.segment is None and (request.name or request.color or request.attributes):
+                raise InputError("Say which segment has that class, colour or attribute.")
             if request.segment is not None:
                 if not isinstance(scene := setting.situation, Scene):
                     raise InputError("Only a scene has segments to correct.")
-                scene = scene.corrected(request.segment, name=request.name, color=request.color)
+                scene = scene.corrected(
+                    request.segment, name=request.name, color=request.color, attributes=request.attributes
+                )
                 setting = replace(setting, situation=scene)
             situation = with_evidence(setting)
         return added(situation)

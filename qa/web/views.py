@@ -1,7 +1,7 @@
 """Scenes and food webs as the page draws them."""
 
-from qa import api
-from qa.answering.rooms import no_room
+from qa.answering.declining import unreadable
+from qa.answering.inference import solutions_in
 from qa.answering.setting import Setting
 from qa.vocabulary import built_in
 from qa.web.schemas import Arrow, Shape, View
@@ -20,7 +20,7 @@ def view_of(name: str, setting: Setting) -> View:
         places = [Shape(id=organism, centre=tuple(place.tolist())) for organism, place in layout(situation).items()]
         arrows = [
             Arrow(eater=found.bindings["A"], eaten=found.bindings["B"], probability=found.probability)
-            for found in api.solutions_in(setting, "eats(A, B)")
+            for found in solutions_in(setting, "eats(A, B)")
             if found.probability >= FAINTEST
         ]
         return View(**common, kind="foodweb", picture=picture, aspect=4 / 3, shapes=places, arrows=arrows)
@@ -35,9 +35,10 @@ def view_of(name: str, setting: Setting) -> View:
             tint=tint(segments[key]),
             classes=segments[key].classes,
             colors=segments[key].colors,
+            attributes=segments[key].attributes,
         )
         for key, outline in outlines(situation).items()
     ]
     names = sorted({*situation.class_names, *(situation.recall or built_in().recall)})
-    note = no_room() if situation.unfamiliar else None
+    note = objection.reason if (objection := unreadable(situation)) else None
     return View(**common, kind="room", picture=picture, aspect=width / height, shapes=shapes, names=names, note=note)

@@ -26,7 +26,7 @@ room_loaded :-
     findall(Fact, geometry(Fact), Facts),
     findall([Fact]-[],
             member(Fact, [class(s2, lamp), class(s3, box), class(s4, chair), class(s5, picture), class(s6, wall),
-                          color(s2, red), color(s4, red), room(office)]),
+                          attribute(s2, color, red), attribute(s4, color, red), room(office)]),
             Certain),
     use_worlds([scene:Facts], [[class(s1, table), class(s1, desk)]-[[0b10]]|Certain], [[0b11], [0b10]]),
     assert_world(0).

@@ -2,8 +2,9 @@
 
 import pytest
 
-from qa import MultiworldError, ask, perceive, query
+from qa import MultiworldError, ask, perceive
 from qa.experiments.datasets import daquar
+from tests.contract import assert_faithful
 from tests.helpers import EXAMPLE, needs_data, scene, segment
 from worlds.training import nyu
 
@@ -14,7 +15,8 @@ from worlds.training import nyu
         ("What is on the table?", "book, lamp"),
         ("what's under the tabel", "box"),
         ("What is the pillow on?", "sofa"),
-        ("Could you please tell me what hangs above the couch?", "picture"),
+        ("What is on the lamp?", "nothing"),
+        ("Could you please tell me what is under the table?", "box"),
         ("Where is the lamp?", "on the table"),
         ("HOW MANY CHAIRS ARE THERE", "2"),
         ("How many pianos?", "0"),
@@ -51,12 +53,7 @@ def test_the_answer_is_right_and_solves_its_query(question, value):
     answer = ask(EXAMPLE, question)
     assert (answer.status, answer.value) == ("answered", value)
     assert next(iter(answer.distribution.items())) == (value, answer.probability)
-    assert_solves(EXAMPLE, answer)
-
-
-def assert_solves(source, answer):
-    support = {str(solution.bindings["Answer"]): solution.probability for solution in query(source, answer.query)}
-    assert min(support[item] for item in answer.value.split(", ")) >= 0.01
+    assert_faithful(EXAMPLE, answer)
 
 
 def test_the_objects_behind_an_answer():
@@ -72,10 +69,17 @@ def test_the_probability_follows_the_worlds():
     assert ask(doubtful, "Is there a chair?", model="paper").probability == pytest.approx(0.88)
 
 
-@pytest.mark.parametrize("likelihood", [0.05, 0.15, 0.17, 0.25, 0.5])
-def test_a_count_agrees_with_is_there(likelihood):
-    chairs = scene(*(segment(f"s{n}", {"chair": likelihood}) for n in range(4)))
-    assert (ask(chairs, "Is there a chair?").value == "no") == (ask(chairs, "How many chairs?").value == "0")
+def test_a_mention_is_no_evidence_and_a_presupposition_is():
+    room = scene(segment("s1", {"lamp": 0.6}, {"red": 0.7, "blue": 0.3}), segment("s2", {"bed": 0.3}))
+    assert ask(room, "Is there a lamp?").probability == pytest.approx(0.6)
+    assert ask(room, "How many beds?").distribution == pytest.approx({"0": 0.7, "1": 0.3})
+    assert ask(room, "What colour is the lamp?").distribution == pytest.approx({"red": 0.7, "blue": 0.3})
+
+
+def test_a_list_comes_whole():
+    names = [f"part{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"]
+    parts = (segment(name, name, x=(0.4, 0.6), y=(0.8, 1), z=(2.4, 2.6)) for name in names)
+    assert ask(scene(segment("t", "table", y=(1, 2)), *parts), "List everything on the table").value == ", ".join(names)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +88,7 @@ def test_a_count_agrees_with_is_there(likelihood):
         ("What colour is the piano?", "not_seen", "piano"),
         ("What is on the bed?", "not_seen", "bed"),
         ("What is on the green table?", "not_seen", "green table"),
-        ("What is on the lamp?", "not_seen", "on the lamp"),
+        ("What colour is the thing on the lamp?", "not_seen", "on the lamp"),
         ("Is there a giraffe?", "not_understood", "giraffe"),
         ("What brand is it?", "not_understood", "brand"),
         ("Is the table wooden?", "not_understood", "wooden"),
@@ -128,7 +132,7 @@ def test_options():
 
 
 @pytest.mark.parametrize(
-    ("question", "status"), [("Is there a bed?", "answered"), ("What is on the left?", "not_seen")]
+    ("question", "status"), [("Is there a bed?", "answered"), ("What colour is the bed?", "not_seen")]
 )
 def test_an_empty_scene(question, status):
     assert ask(scene(), question).status == status
@@ -161,7 +165,7 @@ def test_answers_about_photos_solve_their_queries():
         for answer in (ask(seen, pair.question) for pair in pairs if pair.image == frame.name):
             assert sum(answer.distribution.values()) <= 1 + 1e-6
             if answer.status == "answered":
-                assert_solves(seen, answer)
+                assert_faithful(seen, answer)
 
 
 def test_a_superlative_ranks_only_what_the_question_picks_out():

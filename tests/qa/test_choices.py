@@ -14,7 +14,7 @@ from qa.answering.model import Model
 from qa.answering.setting import Setting, unsettled
 from qa.domains import open_domain
 from qa.logic.beam import Tree, log_linear
-from qa.training import programs
+from qa.training.derivations import Search, derivations
 from qa.training.executions import Likelihood, OverFeatures
 from qa.training.programs import Case, Plan, train
 from tests.helpers import EXAMPLE, ROOT, probabilities
@@ -109,10 +109,10 @@ def test_gradients_equal_finite_differences():
         Case(basket(0.9, 0.2, 0.6), "How many fruits are ripe?", "2"),
         Case(basket(0.1, 0.8, 0.4), "Which fruit is not ripe?", "fig, plum", labels={("ripe", "pear"): "true"}),
     ]
-    search = programs._Search(open_domain(FRUIT), Plan(), {})
-    rows = [search.rows(case, Model()) for case in cases]
-    features = sorted({name for case in rows for row in case for name in row.features})
-    likelihood, scorer = Likelihood(rows, features, ["ripe", "softness"]), network()
+    search, setting = Search(32, 10, {}), Setting(cases[0].situation, open_domain(FRUIT))
+    found = {case: derivations(case, replace(setting, situation=case.situation), 4, search) for case in cases}
+    features = sorted({name for some in found.values() for each in some for name in each.features})[::20]
+    likelihood, scorer = Likelihood(found, features, ["ripe", "softness"]), network()
     weights = [torch.randn(size, dtype=torch.float64, requires_grad=True) for size in (len(features), 2)]
     assert likelihood(*weights, scorer) < 0
     assert torch.autograd.gradcheck(lambda a, b, *_: likelihood(a, b, scorer), [*weights, *scorer.parameters()])
@@ -135,7 +135,7 @@ def test_labelled_worlds_alone_train_the_choices():
     labels = {("ripe", "fig"): "false", ("ripe", "pear"): "true", ("ripe", "plum"): "false"}
     model = train(FRUIT, [Case(basket(0.1, 0.9, 0.2), labels=labels, goal="is_a(_, ripe)")])
     assert model.choices["softness"] > 1
-    assert replace(model, choices={}).parser == {}
+    assert model.weights == {}
 
 
 def test_a_domain_says_what_is_wrong_with_it(tmp_path):
@@ -147,5 +147,5 @@ def test_a_domain_says_what_is_wrong_with_it(tmp_path):
     shutil.copytree(FRUIT, tmp_path, dirs_exist_ok=True)
     for text in ("[kinds", "[verb]\nheavier = 'outweighs'"):
         (tmp_path / "lexicon.toml").write_text(text)
-        with pytest.raises(MultiworldError, match=r"lexicon of .* is not valid"):
+        with pytest.raises(MultiworldError, match="lexicon is not valid"):
             ask(today, "Which fruit is ripe?", domain=tmp_path)

@@ -77,4 +77,4 @@ def test_an_interrupted_download_resumes_and_fills_the_folder(served):
     assert (frame.depth() == np.full((240, 320), 2.5)).all()
     assert frame.labels()[0, [499, 500]].tolist() == [1, 2]
     assert (nyu.folder() / "classes.tsv").read_text().splitlines()[2] == "2\trefridgerator\t1\trefridgerator"
-    assert daquar.pairs("full", "train")[0].answer == {"refrigerator"}
+    assert daquar.pairs("full", "train")[0].credit("refrigerator") == 1

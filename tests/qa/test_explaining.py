@@ -9,7 +9,6 @@ from qa import MultiworldError, ask, perceive
 from qa.experiments.generation import rooms as generated
 from qa.experiments.generation.questions import families, generate
 from qa.experiments.generation.webs import generate as generate_for_web
-from qa.explaining import reasons
 from qa.explaining.explanation import explanation
 from qa.explaining.pictures import object_labels
 from tests.helpers import EXAMPLE, MEADOW, mwqa, scene, segment
@@ -55,7 +54,7 @@ def test_every_kind_of_answer_has_a_proof():
 
 def test_a_picture_outlines_and_numbers_what_is_counted(tmp_path):
     answer = ask(EXAMPLE, "How many chairs are there?")
-    assert object_labels(answer, reasons.proof(answer)) == {"s4": "1: chair (s4)", "s5": "2: chair (s5)"}
+    assert object_labels(answer) == {"s4": "1: chair (s4)", "s5": "2: chair (s5)"}
     answer.save_picture(tmp_path / "answer.png")
     marked = accented(Image.open(tmp_path / "answer.png"))
     assert marked[:, :360].any() and marked[:, 720:].any() and not marked[:, 480:720].any()

@@ -253,7 +253,7 @@ def test_what_cannot_be_known_is_declined(question, status):
 
 
 def test_the_absent_organism_is_named():
-    assert ask(POND, "Is there a sea duck?").reason == "Nothing in this food web is called “sea duck”."
+    assert ask(POND, "Is there a sea duck?").reason == "Nothing here is called “sea duck”."
 
 
 def test_a_grass_snake_is_no_grass():

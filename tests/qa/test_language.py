@@ -10,20 +10,19 @@ from hypothesis import strategies as st
 from qa import query
 from qa.experiments.generation import questions
 from qa.experiments.generation.families import Asker
-from qa.language.goals import Dialect, question_goal
+from qa.language.goals import Dialect, goal_of
 from qa.language.parser import parse
 from qa.language.patterns import expansions, sample
-from qa.language.rooms import base_lexicon
-from tests.helpers import EXAMPLE
+from tests.helpers import EXAMPLE, interpreter
 from worlds.nouns import plural
 
 
 def parses(question, weights=None):
-    return parse(base_lexicon().read(question), base_lexicon(), weights or {}, beam=20)
+    return parse(interpreter(EXAMPLE).lexicon.read(question), interpreter(EXAMPLE).lexicon, weights or {}, beam=20)
 
 
 def goals(question, weights=None, **dialect):
-    return [question_goal(found.question, Dialect(**dialect)) for found in parses(question, weights)]
+    return [goal_of(found.question, Dialect(**dialect)).query for found in parses(question, weights)]
 
 
 def test_patterns():
@@ -56,7 +55,7 @@ def test_patterns():
     ],
 )
 def test_slips_are_mended_and_real_words_are_not(written, read):
-    assert " ".join(base_lexicon().normalised(written)) == read
+    assert " ".join(interpreter(EXAMPLE).lexicon.normalised(written)) == read
 
 
 def test_a_count_has_exactly_these_readings():

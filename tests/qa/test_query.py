@@ -100,9 +100,10 @@ def test_rules_belong_to_their_call(tmp_path):
 def test_an_edited_rules_file_is_read_again(tmp_path):
     rules = tmp_path / "my 'rules'.pl"
     for name, probability in (("table", 0.7), ("desk", 0.3), ("table", 0.7)):
-        rules.write_text(f"near(X, Y) :- class(X, C), C = {name}, close(X, Y).")
-        assert solved("near(_, _)", rules=rules) == [({}, probability)]
-    assert solved("near(_, _)") == [({}, 1)]
+        rules.write_text(f"beside(X, Y) :- class(X, C), C = {name}, close(X, Y).")
+        assert solved("beside(_, _)", rules=rules) == [({}, probability)]
+    with pytest.raises(GoalError, match="no predicate beside/2"):
+        solved("beside(_, _)")
 
 
 def test_tabled_rules_over_a_cycle(tmp_path):

@@ -17,11 +17,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qa import MultiworldError, ask, perceive, query
-from qa.domains import FOODWEBS
-from qa.language.entities import lexicon_of
-from qa.language.rooms import base_lexicon
 from qa.logic import terms
-from tests.helpers import EXAMPLE, MEADOW, mwqa, scene, segment
+from tests.helpers import EXAMPLE, MEADOW, interpreter, mwqa, scene, segment
 from worlds.readers.sources import from_bytes
 
 STATUSES = ("answered", "not_seen", "not_understood")
@@ -49,12 +46,15 @@ def answers_or_refuses(source, question, options):
         assert query(source, answer.query, worlds=32) or options
 
 
-@given(questions(base_lexicon(), "chair", "table", "what", "the lamp"), st.sampled_from([None, ["yes", "2", ""]]))
+@given(
+    questions(interpreter(EXAMPLE).lexicon, "chair", "table", "what", "the lamp"),
+    st.sampled_from([None, ["yes", "2", ""]]),
+)
 def test_any_question_about_a_room(question, options):
     answers_or_refuses(EXAMPLE, question, options)
 
 
-WEB_WORDS = questions(lexicon_of(FOODWEBS, ()), "frog", "hawks", "what", "the grass")
+WEB_WORDS = questions(interpreter(MEADOW).lexicon, "frog", "hawks", "what", "the grass")
 
 
 @given(WEB_WORDS, st.none() | st.lists(WEB_WORDS, min_size=1, max_size=3))

@@ -1,50 +1,71 @@
 import csv
-import json
 from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pytest
+import torch
 
-from qa import ask
-from qa.answering import scorer
-from qa.answering.inference import subsets
+from qa import ask, perceive
 from qa.answering.model import Model, open_model
-from qa.experiments.datasets.daquar import Pair
+from qa.api import setting_of
 from qa.experiments.generation.oracle import Oracle
 from qa.experiments.generation.rooms import generated_room
-from qa.experiments.recipes.rooms import room_lessons
-from qa.training import custom
-from qa.training.grounding import Search
-from qa.training.pairs import read_pairs
-from qa.training.trainer import Schedule, fitted, grounded
+from qa.experiments.recipes.rooms import generated_cases
+from qa.pairs import Pair, read_pairs
+from qa.training import custom, programs
+from qa.training.derivations import credit_for, derivations
+from qa.training.executions import NOISE, Likelihood
+from qa.training.programs import Case, Plan, train
+from tests.helpers import scene, segment
 from worlds.errors import InputError
 
 
 def test_the_parser_learns_from_answers_alone():
-    lessons = room_lessons(48)
+    cases, unseen = (
+        [c for seed in seeds for c in generated_cases(generated_room(seed), 26)] for seeds in (range(24), range(41, 44))
+    )
 
     def accuracy(model):
-        asked = [(lesson.scene, example) for lesson in lessons[41:44] for example in lesson.examples]
-        return np.mean([example.accepts(ask(room, example.question, model=model).value) for room, example in asked])
+        answers = (ask(case.situation, case.question, model=model).value or "?" for case in unseen)
+        return np.mean([credit_for(c, setting_of(c.situation))(a) == 1 for c, a in zip(unseen, answers, strict=True)])
 
-    trained = fitted(grounded(lessons[:40], Model(), Search(beam=12, parses=16)), Model(), Schedule(epochs=6))
-    assert accuracy(trained) > accuracy(replace(trained, parser={})) + 0.2
+    assert accuracy(train("rooms", cases, plan=Plan(rounds=1, parses=8, new_words=False))) > accuracy(Model()) + 0.15
 
 
-def test_the_probabilities_of_all_lists_sum_to_one():
-    random = np.random.default_rng(0)
-    scores = scorer.PickScores(None, None, None, random.random((1, 5)), random.random((1, 3)), random.random((5, 3)))
-    lists = [np.array([names]) for size in (1, 2, 3) for names in combinations(range(3), size)]
-    chances = [scorer.set_probabilities(scores, np.array([0]), names, subsets(names.size), np) for names in lists]
-    assert np.sum(chances) == pytest.approx(1)
+def two_cups(large, small):
+    return scene(
+        segment("a", {"cup": 0.8}, large, x=(0, 2), y=(0, 2)), segment("b", "cup", small, x=(3, 3.1), y=(1, 1.1))
+    )
+
+
+def test_hints_learn_which_solution_is_meant_and_can_only_divide():
+    question, start = (
+        "What colour is the cup?",
+        replace(model := open_model(None), weights={k: w for k, w in model.weights.items() if "hint" not in k}),
+    )
+    cases = [Case(two_cups(*colors), question, colors[0]) for colors in (("red", "blue"), ("white", "black")) * 8]
+    assert ask(two_cups("pink", "green"), question, model=start).distribution["pink"] == pytest.approx(0.4)
+    model = train("rooms", cases, start=start, plan=Plan(rounds=1))
+    assert 0.75 < ask(two_cups("pink", "green"), question, model=model).distribution["pink"] <= 0.8
+
+
+def test_training_maximises_the_probability_that_answering_gives():
+    case = Case(two_cups({"red": 0.7, "blue": 0.3}, "blue"), "What colour is the cup?", "red")
+    found = derivations(case, setting_of(case.situation), 1)[:1]
+    weights = {name: 0.3 * np.sin(n) for n, name in enumerate(sorted(set().union(*found[0].hints.features().values())))}
+    likelihood = Likelihood({case: found}, list(weights), [])(
+        torch.tensor(list(weights.values())), torch.zeros(0).double()
+    )
+    model = replace(default := open_model(None), weights=default.weights | weights)
+    assert likelihood.exp() - NOISE == pytest.approx(
+        ask(case.situation, case.question, model=model).distribution["red"], abs=1e-4
+    )
 
 
 def test_a_model_survives_saving(tmp_path):
-    (model := open_model("default")).save(tmp_path / "copy")
-    copy = Model.load(tmp_path / "copy")
-    assert (copy.parser, copy.index, copy.calibration) == (model.parser, model.index, model.calibration)
-    assert all((copy.scorers[-1][name] == array).all() for name, array in model.scorers[-1].items())
+    (model := Model({"a": 0.5}, {"larboard": "left"}, {"b": 0.1}, "mine", paper=True)).save(tmp_path / "copy")
+    assert vars(Model.load(tmp_path / "copy")) == vars(model)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +79,9 @@ def test_a_model_survives_saving(tmp_path):
 )
 def test_every_format_gives_the_same_pairs(tmp_path, name, content):
     (tmp_path / name).write_bytes(content.encode())
-    assert read_pairs(tmp_path / name) == [Pair("image1", "What, in image1?", "cup, book")]
+    assert [replace(pair, set="") for pair in read_pairs(tmp_path / name)] == [
+        Pair("image1", "What, in image1?", "cup, book")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -78,25 +101,24 @@ def test_bad_pairs_name_their_fault(tmp_path, name, content, cause):
         custom.train(tmp_path / name, tmp_path / "model")
 
 
-def test_training_learns_a_new_word_and_resumes(tmp_path, monkeypatch):
-    rows = [("image", "question", "answer")]
-    for seed in range(8):
-        (room := generated_room(seed)).save(tmp_path / f"{seed}.json")
+def larboard_rows(seeds, folder):
+    for seed in seeds:
+        (room := generated_room(seed)).save(folder / f"{seed}.json")
         oracle = Oracle(room)
         unique = [number for number in oracle.things if oracle.names.count(oracle.names[number]) == 1]
         for a, b in list(combinations(unique, 2))[:6]:
             if (verdict := oracle.related("left", a, b)) is not None:
-                rows.append(
-                    (
-                        f"{seed}.json",
-                        f"Is the {oracle.names[a]} larboard of the {oracle.names[b]}?",
-                        "Yes" if verdict else "No",
-                    )
+                yield (
+                    f"{seed}.json",
+                    f"Is the {oracle.names[a]} larboard of the {oracle.names[b]}?",
+                    "Yes" if verdict else "No",
                 )
-    with (tmp_path / "pairs.csv").open("w", newline="") as file:
-        csv.writer(file).writerows(rows)
 
-    rounds = []
+
+def test_training_learns_a_new_word_and_resumes(tmp_path, monkeypatch):
+    with (tmp_path / "pairs.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("image", "question", "answer"), *larboard_rows(range(8), tmp_path)])
+    rounds, fitted = [], programs._fitted
 
     def interrupted_once(*arguments):
         rounds.append(1)
@@ -104,15 +126,26 @@ def test_training_learns_a_new_word_and_resumes(tmp_path, monkeypatch):
             raise KeyboardInterrupt
         return fitted(*arguments)
 
-    monkeypatch.setattr(custom, "fitted", interrupted_once)
+    monkeypatch.setattr(programs, "_fitted", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
         custom.train(tmp_path / "pairs.csv", tmp_path / "model", epochs=4)
     custom.train(tmp_path / "pairs.csv", tmp_path / "model", epochs=4)
     assert len(rounds) == 3
     assert [path.name for path in tmp_path.glob("model*")] == ["model"]
 
-    example = json.loads((tmp_path / "0.json").read_text())
-    assert ask(example, rows[1][1]).status == "not_understood"
-    assert all(
-        ask(tmp_path / image, q, model=tmp_path / "model").value == answer.lower() for image, q, answer in rows[1:]
-    )
+    unseen = list(larboard_rows(range(100, 106), tmp_path))
+    assert {answer for *_, answer in unseen} == {"Yes", "No"}
+    assert ask(tmp_path / unseen[0][0], unseen[0][1]).status == "not_understood"
+    assert [ask(tmp_path / image, q, model=tmp_path / "model").value for image, q, _ in unseen] == [
+        a.lower() for *_, a in unseen
+    ]
+    room = scene(segment("a", "lamp"), segment("b", "lamp", x=(1.1, 1.4)), segment("c", "bed", x=(1.5, 3)))
+    assert ask(room, "How many lamps are larboard of the bed?", model=tmp_path / "model").value == "2"
+
+
+def test_words_are_learned_in_a_food_web_too():
+    links = [("fox", "hare"), ("hare", "clover"), ("owl", "vole"), ("vole", "barley")]
+    cases = [Case(perceive(links), f"What snaffles the {eaten}?", eater) for eater, eaten in links]
+    model = train("foodwebs", cases, start=open_model("foodwebs", setting_of(links).domain), plan=Plan(rounds=1))
+    assert ask([("pike", "roach"), ("roach", "algae")], "Does the roach snaffles the pike?", model=model).value == "no"
+    assert ask([("pike", "roach"), ("roach", "algae")], "What snaffles the algae?", model=model).value == "roach"

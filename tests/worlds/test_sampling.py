@@ -33,8 +33,7 @@ def test_the_seed_decides_the_sample():
 
 def test_the_best_world_can_say_none_of_these():
     best = best_world(scene(segment("s1", {"a": 0.2, "b": 0.5}), segment("s2", {"a": 0.3})))
-    chosen = [[*values, None][choice] for _, _, values, (choice,) in best.attributes()]
-    assert chosen == ["b", None]
+    assert best.facts_in(0) == [("class", "s1", "b")]
 
 
 @pytest.mark.parametrize("options", [{"count": 0}, {"count": 10**9}, {"count": 2.5}, {"seed": -1}])

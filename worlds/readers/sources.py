@@ -32,7 +32,13 @@ Intrinsics = Sequence[float] | Mapping[str, float] | np.ndarray
 Opener = Callable[[], tuple[Image.Image, tuple[int, int]]]
 
 KINDS: dict[str, type[Situation]] = {"segments": Scene, "organisms": FoodWeb, "facts": Facts}  # by their key
-DOMAINS: dict[str, type[Situation]] = {"rooms": Scene, "room": Scene, "foodwebs": FoodWeb, "foodweb": FoodWeb}
+DOMAINS: dict[str, type[Situation]] = {
+    "rooms": Scene,
+    "room": Scene,
+    "pictures": Scene,
+    "foodwebs": FoodWeb,
+    "foodweb": FoodWeb,
+}
 NO_OCR = "Reading a diagram needs the `diagrams` extra: pip install 'multiworld-qa[diagrams]'."
 
 
@@ -62,7 +68,7 @@ def perceive(
     A picture is perceived once, and known again by its content. `depth` is a map of any resolution. `intrinsics` is
     (fx, fy, cx, cy) in the photo's pixels, or the 3×3 matrix. `domain` says what the source is, where it is known.
     """
-    wanted = None if domain is None else DOMAINS.get(str(domain), Facts)
+    wanted = None if domain is None else DOMAINS.get(str(domain))
     measured = depth is not None or intrinsics is not None
     pictured = partial(_pictured, depth=depth, intrinsics=intrinsics, wanted=Scene if measured else wanted)
     if isinstance(source, Image.Image | np.ndarray):

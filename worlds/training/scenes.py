@@ -1,8 +1,6 @@
-"""Scenes of NYU frames: as perception sees a room that it never learned from, and as people labelled it."""
+"""Scenes of NYU frames: with the paper's 37 classes, and as people labelled them."""
 
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -10,8 +8,6 @@ from PIL import Image
 from worlds.colors import COLORS
 from worlds.readers.cache import fingerprint
 from worlds.readers.perception.colors import color_features, color_posteriors
-from worlds.readers.perception.networks import dense_outputs
-from worlds.readers.perception.segmenter import Segmenter
 from worlds.scene import Scene, Segment
 from worlds.storage import cache_folder
 from worlds.training import nyu
@@ -19,33 +15,11 @@ from worlds.training.classes import class_of
 from worlds.training.labelled import labelled_objects, regions_of
 
 
-def fold_file(fold: int) -> Path:
-    return cache_folder("training") / f"fold-{fold}.safetensors"
-
-
-@cache
-def _without_fold(fold: int) -> Segmenter:
-    return Segmenter.load(fold_file(fold))
-
-
 def _kept(name: str, make: Callable[[], Scene]) -> Scene:
     path = cache_folder("training") / "scenes" / fingerprint("perception") / f"{name}.json"
     if not path.exists():
         make().save(path)
     return Scene.load(path)
-
-
-def unseen_scene(frame: nyu.Frame, view_number: int = 0) -> Scene:
-    """A training frame, named by a segmenter that was trained without its fold."""
-
-    def make() -> Scene:
-        from worlds.training.views import View  # needs PyTorch
-
-        view, segmenter = View(frame, view_number), _without_fold(frame.fold)
-        dense = dense_outputs(view.photo(), view.tokens())
-        return segmenter.scene(view.photo(), dense, segmenter.regions(dense, view.camera())).replace(image=frame.name)
-
-    return _kept(f"{frame.name}-{view_number}", make)
 
 
 def coarsened(scene: Scene) -> Scene:
@@ -75,10 +49,3 @@ def labelled_scene(frame: nyu.Frame, *, coarse: bool = False) -> Scene:
         return Scene(image=frame.name, room={frame.room: 1.0}, segments=tuple(segments), grid=grid, naming="nyu")
 
     return _kept(f"{frame.name}-{'37' if coarse else '894'}", make)
-
-
-def prepare(frame: nyu.Frame) -> None:
-    """Compute and keep every scene of a training frame."""
-    labelled_scene(frame)
-    unseen_scene(frame)
-    unseen_scene(frame, 1)

@@ -196,8 +196,8 @@ def _calibration(logits: np.ndarray, classes: np.ndarray, view: np.ndarray) -> t
     return temperature, measured | {name: 0.0 for name in PARTS if name in measured}
 
 
-def train_segmenters(views: list[View]) -> tuple[Segmenter, dict[int, Segmenter]]:
-    """The segmenter to ship, and for each fold one whose classes and rooms were learned without it."""
+def train_segmenter(views: list[View]) -> Segmenter:
+    """It is calibrated on each fold with classes that were learned without that fold."""
     torch.manual_seed(0)
     pieces, pairs = [], []
     for view in tqdm(views, "Cutting"):
@@ -231,8 +231,5 @@ def train_segmenters(views: list[View]) -> tuple[Segmenter, dict[int, Segmenter]
         logits[rows] = naming_logits(weights, hidden_layer(weights, seen), seen.geometry)[0]
     rows = named.reportable
     temperature, recall = _calibration(logits[rows], named.classes[rows].astype(np.float32), named.view[rows])
-
-    def segmenter(weights: dict[str, np.ndarray]) -> Segmenter:
-        return Segmenter(weights | {"name.temperature": np.array([temperature])}, learned_classes(), room_names, recall)
-
-    return segmenter(trained(folds >= 0)), {fold: segmenter(weights) for fold, weights in without.items()}
+    final = trained(folds >= 0) | {"name.temperature": np.array([temperature])}
+    return Segmenter(final, learned_classes(), room_names, recall)

@@ -1,7 +1,6 @@
 :- module(descriptions,
           [ entity/1,
-            is_a/2,
-            hint/3
+            is_a/2
           ]).
 :- reexport('../../engine/core').
 :- use_module(library(lists)).
@@ -23,10 +22,6 @@ related(Word, A, B) :-
     entity(B),
     A \== B,
     choose(holds(Word, A, B), [true, false], true).
-
-hint(Answer, _, size(N)) :-
-    is_list(Answer),
-    length(Answer, N).
 
 term_expansion(relations(Words), Clauses) :-
     findall(Clause,

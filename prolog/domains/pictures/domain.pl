@@ -1,5 +1,6 @@
 :- module(pictures,
           [ object/5,
+            color/2,
             is_a/2,
             called/2,
             seen/1,
@@ -12,7 +13,8 @@
 :- reexport(relations).
 :- reexport('../../engine/core').
 :- reexport(kinds).
-:- reexport('../../engine/worlds', [class/2, color/2, room/1]).
+:- reexport('../../engine/worlds', [class/2, attribute/3, relation/3, room/1]).
+:- reexport(salience).
 
 /** <module> The domain of photos of rooms
 
@@ -25,6 +27,7 @@ Everything that this module exports is at hand in goals and rules files.
     proofs:basic/1,
     proofs:helper/1.
 
+proofs:basic(pictures:color(_, _)).
 proofs:basic(pictures:thing(_)).
 proofs:basic(pictures:seen(_)).
 
@@ -55,6 +58,11 @@ object(Class, Id, Image, Color, [X0, X1, X, Y0, Y1, Y, Z0, Z1, Z]) :-
         Color = none
     ),
     box(Id, span(X0, X1, X), span(Y0, Y1, Y), span(Z0, Z1, Z)).
+
+%!  color(?Id, ?Color) is nondet.
+
+color(Id, Color) :-
+    attribute(Id, color, Color).
 
 %!  is_a(?Id, ?Kind) is nondet.
 %

@@ -8,11 +8,23 @@
             photographed/0
           ]).
 
-/** <module> What is the same in every world of a scene
+:- use_module('../../engine/worlds', [declare_uncertain/1]).
+
+/** <module> The facts of a scene
 
 Each axis is span(Min, Max, Mean). x points to the right, y down and z away
 from the viewer.
 */
+
+%!  class(?Id, ?Class) is nondet.
+%!  attribute(?Id, ?Name, ?Value) is nondet.
+%!  relation(?Name, ?From, ?To) is nondet.
+%!  room(?Type) is nondet.
+%
+%   These differ between worlds. A segment has at most one class, and one value
+%   of each attribute. The facts below are the same in all.
+
+:- declare_uncertain([class/2, attribute/3, relation/3, room/1]).
 
 %!  image(?Name) is semidet.
 %!  box(?Id, ?X, ?Y, ?Z) is nondet.
@@ -40,6 +52,16 @@ from the viewer.
     touches/3,
     base/3,
     photographed/0.
+
+:- multifile
+    scanning:geometry/1.
+
+scanning:geometry(scene:image(_)).
+scanning:geometry(scene:photographed).
+scanning:geometry(scene:box(_, _, _, _)).
+scanning:geometry(scene:view(_, _, _, _)).
+scanning:geometry(scene:touches(_, _, _)).
+scanning:geometry(scene:base(_, _, _)).
 
 %!  segment(?Id) is nondet.
 

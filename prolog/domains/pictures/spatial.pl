@@ -20,6 +20,11 @@ spatial:close/2; goals and rules files get it under its plain name.
 
 :- redefine_system_predicate(close(_, _)).
 
+:- multifile
+    goals:replaced/2.
+
+goals:replaced(close(A, B), spatial:close(A, B)).
+
 epsilon(0.1).
 
 %!  leftOf(?A, ?B) is nondet.

@@ -98,7 +98,10 @@ class _Draft:
         filled = goal.format(
             **slots, n=self.number, among=f"member(Answer, {listed(map(atom, among or self.web.names))})"
         )
-        return sorted(engine.outcomes(self.setting.worlds, "Answer", filled, self.setting.program))
+        return sorted(
+            value
+            for (value,) in engine.outcomes(self.setting.worlds, ["Answer"], filled, self.setting.program).solutions
+        )
 
     def worded(self, pattern: str, **changes: str) -> str:
         slots, phrases, random = self.slots | changes, _source()["phrases"], self.random

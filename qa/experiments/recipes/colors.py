@@ -9,12 +9,15 @@ import numpy as np
 from PIL import Image, ImageColor
 from scipy.optimize import minimize
 
+from qa.answering.setting import Setting
+from qa.answering.vocabulary import interpreter_in
 from qa.experiments.datasets import daquar
-from qa.language.rooms import base_lexicon
+from qa.pairs import Pair, items
 from qa.vocabulary import built_in
 from worlds.colors import COLORS
 from worlds.readers.perception.colors import PROTOTYPES, color_features, color_posteriors
 from worlds.readers.perception.regions import Regions
+from worlds.scene import Scene
 from worlds.training import nyu
 from worlds.training.classes import class_of
 from worlds.training.labelled import labelled_objects, regions_of
@@ -32,16 +35,16 @@ class Sighting:
     colors: list[int]
 
 
-def _claims(pair: daquar.Pair) -> Iterator[tuple[str, frozenset[str]]]:
-    sentence = base_lexicon().read(pair.question)
+def _claims(pair: Pair) -> Iterator[tuple[str, frozenset[str]]]:
+    sentence, answer = interpreter_in(Setting(Scene(segments=()))).lexicon.read(pair.question), items(pair.answer, True)
     meanings = [mention.meanings[0] for mention in sentence.mentions if mention.meanings[0].predicate != "seen"]
-    if pair.answer <= set(COLORS) and meanings and meanings[0].predicate == "noun":
-        yield meanings[0].value.conditions[0].names[0], pair.answer
+    if answer <= set(COLORS) and meanings and meanings[0].predicate == "noun":
+        yield meanings[0].value.conditions[0].names[0], answer
     for adjective, noun in pairwise(meanings):
         if adjective.predicate == "color" and noun.predicate == "noun":
             yield noun.value.conditions[0].names[0], frozenset(adjective.value.names)
-        elif adjective.predicate == "color" and noun.predicate == "thing" and len(pair.answer) == 1:
-            yield class_of(*pair.answer), frozenset(adjective.value.names)
+        elif adjective.predicate == "color" and noun.predicate == "thing" and len(answer) == 1:
+            yield class_of(*answer), frozenset(adjective.value.names)
 
 
 def sightings() -> list[Sighting]:

@@ -15,7 +15,8 @@ from torch import Tensor, nn
 from qa.answering.model import Model
 from qa.domains import DESCRIPTIONS, Domain
 from qa.experiments.datasets.scene import Environment
-from qa.language.entities import lexicon_of
+from qa.language.entities import entity_lexicon
+from qa.language.readings import Vocabulary
 from qa.language.words import parts_of_speech
 from qa.logic.beam import Option
 from qa.logic.terms import term
@@ -25,7 +26,9 @@ from worlds.nouns import singular
 
 FEWEST_USES = 3  # of a word that gets a meaning
 SHAPE, COLOUR, GEOMETRY = 2.0, 1.0, 3.0  # the typical length of each block of features
-PLAN = Plan(rounds=2, parses=5, width=16, margin=7, decay=1.0, choice_decay=0.1, steps=60, anchored=False)
+PLAN = Plan(
+    rounds=2, parses=5, width=16, margin=7, decay=1.0, choice_decay=0.1, steps=60, anchored=False, new_words=False
+)
 SHORT = 7  # words in the descriptions that are learned from first
 
 
@@ -35,7 +38,7 @@ def situation(environment: Environment) -> Facts:
 
 def domain_for(training: Sequence[Environment]) -> tuple[Domain, list[str]]:
     """With the nouns and adjectives of the training descriptions in its lexicon; and those words."""
-    base = lexicon_of(DESCRIPTIONS, ())
+    base = entity_lexicon(DESCRIPTIONS.lexicons, Vocabulary(()))
     uses = Counter(word for each in training for text, _ in each.descriptions for word in base.read(text).unknown)
     forms: dict[str, list[str]] = {}
     for word in sorted(filter(str.isalpha, uses), key=len):
@@ -49,7 +52,7 @@ def domain_for(training: Sequence[Environment]) -> tuple[Domain, list[str]]:
         f"[{name}]\n" + "".join(f'{word} = "{"|".join(w)}"\n' for word, w in table.items())
         for name, table in sections.items()
     ]
-    return replace(DESCRIPTIONS, lexicon="\n".join([DESCRIPTIONS.lexicon, *lines])), [
+    return replace(DESCRIPTIONS, lexicons=(*DESCRIPTIONS.lexicons, "\n".join(lines))), [
         *sections["kinds"],
         *sections["qualities"],
     ]
@@ -129,10 +132,10 @@ def trained(
 ) -> tuple[Domain, Model]:
     """`everything` supplies only the features of the objects that will be asked about."""
     domain, words = domain_for(training)
-    words += list(lexicon_of(domain, ()).source["verbs"])
+    words += list(entity_lexicon(domain.lexicons, Vocabulary(())).source["verbs"])
     scorer = WordMeanings(words, _vectors(training, everything))
     cases = [case for each in training for case in _cases(each, words, labelled)]
-    model = Model(parser={"skip <noun>": -1.0})
+    model = Model(weights={"skip <noun>": -1.0})
     for most in (1, SHORT, 100):
         some = [case for case in cases if len((case.question or "").split()) <= most]
         plan = PLAN if most > SHORT else replace(PLAN, rounds=1)

@@ -76,12 +76,12 @@ def settling_model() -> Model:
 
 def parser_model() -> Model:
     cases = list(language_cases("train", VARIANTS))
-    model = train(FOODWEBS, cases[::4], plan=Plan(rounds=2, parses=24, fewest_uses=2, decay=0.3))
+    model = train(FOODWEBS, cases[::4], plan=Plan(rounds=2, parses=24, fewest_uses=2, decay=0.3, new_words=False))
     return train(
         FOODWEBS,
         cases,
         start=model,
-        plan=Plan(rounds=2, parses=12, fewest_uses=3, decay=0.3, steps=120, anchored=False),
+        plan=Plan(rounds=2, parses=12, fewest_uses=3, decay=0.3, steps=120, anchored=False, new_words=False),
     )
 
 

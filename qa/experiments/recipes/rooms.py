@@ -1,22 +1,26 @@
 """What the shipped models learn from, and in what order."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
+from qa.answering.model import Model
+from qa.domains import ROOMS
 from qa.experiments.datasets import daquar
 from qa.experiments.generation import rooms as generated
 from qa.experiments.generation.families import MEASURING_ONLY
 from qa.experiments.generation.oracle import SURFACES
 from qa.experiments.generation.questions import families, generate
-from qa.training.grounding import Example, Lesson
+from qa.pairs import by_image
+from qa.training.programs import Case, Plan, train
 from qa.vocabulary import LEAST_RECALL, built_in
+from worlds.readers.sources import perceive
 from worlds.scene import Scene
 from worlds.training import nyu
-from worlds.training.scenes import labelled_scene, unseen_scene
+from worlds.training.scenes import labelled_scene
 
 GENERATED_ROOMS = 500
+PLAN = Plan(rounds=1, parses=4, worlds=32, decay=1.0, steps=100, fewest_uses=3, new_words=False)
 
 
 @cache
@@ -30,60 +34,33 @@ def askable() -> tuple[list[str], list[str]]:
     return kinds, [room for scene in scenes for room in scene.room]
 
 
-def generated_examples(truth: Scene, count: int, *, seed: int = 0, colors: bool = True) -> tuple[Example, ...]:
-    among = [name for name in families() if name not in MEASURING_ONLY and (colors or not name.startswith("color"))]
+def generated_cases(truth: Scene, count: int) -> list[Case]:
+    among = [name for name in families() if name not in MEASURING_ONLY]
     kinds, rooms = askable() if truth.grid else (list(generated.SIZES), list(generated.FURNITURE))
-    found = generate(truth, count, kinds, rooms, among=among, seed=seed)
-    return tuple(Example(each.question, each.answer, each.any_of, generated=True) for each in found)
+    found = generate(truth, count, kinds, rooms, among=among)
+    return [Case(truth, each.question, ", ".join(sorted(each.answer)), any_of=each.any_of) for each in found]
 
 
-def room_lessons(count: int) -> list[Lesson]:
-    """Questions about generated rooms, a quarter of which are uncertain."""
-    rooms = map(generated.generated_room, range(count))
-    return [
-        Lesson(generated.blurred(room, n) if n % 4 == 0 else room, generated_examples(room, 26))
-        for n, room in enumerate(rooms)
-    ]
+def language_cases(frames: Sequence[nyu.Frame]) -> list[Case]:
+    """Generated questions about scenes with no doubt in them, where a right reading gives a right answer."""
+    rooms = (generated_cases(generated.generated_room(number), 26) for number in range(GENERATED_ROOMS))
+    labelled = (generated_cases(labelled_scene(frame), 14) for frame in frames)
+    return [case for cases in (*rooms, *labelled) for case in cases]
 
 
-def language_lessons(frames: Sequence[nyu.Frame]) -> list[Lesson]:
-    """Generated questions about scenes with little or no doubt in them, where a right reading gives a right answer."""
-    labelled = [labelled_scene(frame).replace(naming="") for frame in frames]
-    return [*room_lessons(GENERATED_ROOMS), *(Lesson(scene, generated_examples(scene, 14)) for scene in labelled)]
-
-
-def by_image(pairs: Iterable[daquar.Pair]) -> dict[str, list[daquar.Pair]]:
-    grouped = defaultdict(list)
-    for pair in pairs:
-        grouped[pair.image].append(pair)
-    return grouped
-
-
-def mirrored_lessons(frames: Sequence[nyu.Frame], edition: str) -> list[Lesson]:
-    """People's questions again, about the mirror image of each frame."""
+def photo_cases(frames: Sequence[nyu.Frame], edition: str) -> list[Case]:
+    """People's questions about perceived scenes."""
     asked = by_image(daquar.pairs(edition, "train"))
-
-    def swapped(question: str) -> str:
-        return re.sub("left|right", lambda side: "left" if side[0] == "right" else "right", question)
-
-    return [
-        Lesson(
-            unseen_scene(frame, 1), tuple(Example(swapped(pair.question), pair.answer) for pair in asked[frame.name])
-        )
-        for frame in frames
-    ]
+    scenes = {frame.name: perceive(frame.photo) for frame in frames}
+    return [Case(scene, pair.question, pair.answer) for name, scene in scenes.items() for pair in asked[name]]
 
 
-def photo_lessons(frames: Sequence[nyu.Frame], edition: str, generated_count: int = 6) -> list[Lesson]:
-    """People's questions, and some generated ones, about perceived scenes."""
-    asked = by_image(daquar.pairs(edition, "train"))
-    return [
-        Lesson(
-            unseen_scene(frame),
-            (
-                *(Example(pair.question, pair.answer) for pair in asked[frame.name]),
-                *generated_examples(labelled_scene(frame), generated_count, seed=1, colors=False),
-            ),
-        )
-        for frame in frames
-    ]
+def learn_language(cases: list[Case]) -> Model:
+    """From no weights at all, so the first beam is wide."""
+    plan = replace(PLAN, decay=0.3, anchored=False)
+    model = train(ROOMS, cases[::3], plan=replace(plan, parses=20))
+    return train(ROOMS, cases, start=model, plan=replace(plan, parses=8))
+
+
+def learn_photos(start: Model, cases: list[Case], *, paper: bool = False) -> Model:
+    return train(ROOMS, cases, start=replace(start, paper=paper), plan=replace(PLAN, worlds=25) if paper else PLAN)

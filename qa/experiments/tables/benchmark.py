@@ -3,19 +3,24 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from qa.evaluation.statistics import calibration_error, paired_p_value, with_interval
+from qa.evaluation.predictions import MEASURES, Prediction, predictions_for, scores
+from qa.evaluation.statistics import paired_p_value, with_interval
 from qa.evaluation.tables import table
+from qa.experiments.datasets import daquar
 from qa.experiments.tables import baselines, plots
-from qa.experiments.tables.runs import Prediction, Setting, predict, write_predictions
+from qa.experiments.tables.runs import Condition, predict, write_predictions, wups_of
+from qa.pairs import items
+from worlds.colors import COLORS
+from worlds.storage import data_folder
 
 DEFAULT, REDUCED, SHUFFLED = (
-    Setting("full", "default"),
-    Setting("reduced", "reduced"),
-    Setting("full", "default", "shuffled"),
+    Condition("full", "default"),
+    Condition("reduced", "reduced"),
+    Condition("full", "default", "shuffled"),
 )
 BY_WORLDS = {
-    "default": {count: Setting("full", "default", worlds=count) for count in (1, 5, 25, 256, 4096)},
-    "paper": {count: Setting("full", "paper", worlds=count) for count in (1, 5, 25)},
+    "default": {count: Condition("full", "default", worlds=count) for count in (1, 5, 25, 4096)},
+    "paper": {count: Condition("full", "paper", worlds=count) for count in (1, 5, 25)},
 }
 TABLE_4 = {  # the edition, scenes and worlds of each row, and the published accuracy, WUPS at 0.9 and WUPS at 0
     "human segments, 894 classes": ("full", "human", 1, "7.86 / 11.86 / 38.79"),
@@ -27,11 +32,11 @@ TABLE_4 = {  # the edition, scenes and worlds of each row, and the published acc
 }
 MODELS = {"full": {"paper": "paper", "default": "default"}, "reduced": {"paper": "paper-reduced", "default": "reduced"}}
 ROWS = {
-    (title, model): Setting(edition, MODELS[edition][model], scenes, worlds)
+    (title, model): Condition(edition, MODELS[edition][model], scenes, worlds)
     for title, (edition, scenes, worlds, _) in TABLE_4.items()
     for model in ("paper", "default")
 }
-SCORES = ("accuracy", "WUPS at 0.9", "WUPS at 0")
+SCORES = ("accuracy", "WUPS at 0.9", "WUPS at 0", "declined", "best guess")
 
 Run = Sequence[Prediction]
 
@@ -41,11 +46,24 @@ def _accuracy(run: Run) -> str:
 
 
 def _scores(run: Run) -> list[str]:
-    return [_accuracy(run), *(with_interval([p.wups(t) for p in run], [p.pair.image for p in run]) for t in (0.9, 0))]
+    """The last is the accuracy of the top of the distribution, whether or not the question is declined."""
+    columns = [
+        *([wups_of(p, threshold) for p in run] for threshold in (0.9, 0)),
+        [float(not p.answered) for p in run],
+        [p.pair.credit(p.guess) for p in run],
+    ]
+    return [_accuracy(run), *(with_interval(column, [p.pair.image for p in run]) for column in columns)]
+
+
+def _kind(prediction: Prediction) -> str:
+    truth = items(prediction.pair.answer, True)
+    if all(item.isdigit() for item in truth):
+        return "counting"
+    return "colour" if truth <= set(COLORS) else "several objects" if len(truth) > 1 else "one object"
 
 
 def _single(run: Run) -> Run:
-    return [p for p in run if len(p.pair.answer) == 1]
+    return [p for p in run if "," not in p.pair.answer]
 
 
 def _gain(title: str, many: Run, one: Run) -> list[str]:
@@ -55,10 +73,13 @@ def _gain(title: str, many: Run, one: Run) -> list[str]:
 
 
 def daquar_sections(folder: Path, scheduler: str | None) -> Iterator[tuple[str, str]]:
-    by_worlds = [setting for settings in BY_WORLDS.values() for setting in settings.values()]
-    runs = predict(list(dict.fromkeys([DEFAULT, REDUCED, SHUFFLED, *by_worlds, *ROWS.values()])), scheduler)
-    for setting, run in runs.items():
-        write_predictions(run, folder / "predictions", setting.name)
+    by_worlds = [condition for conditions in BY_WORLDS.values() for condition in conditions.values()]
+    runs = {DEFAULT: predictions_for(daquar.path("full", "test"), data_folder() / "nyu" / "rgb", scheduler)}
+    runs |= predict(
+        [c for c in dict.fromkeys([REDUCED, SHUFFLED, *by_worlds, *ROWS.values()]) if c != DEFAULT], scheduler
+    )
+    for condition, run in runs.items():
+        write_predictions(run, folder / "predictions", condition.name)
     blind = {edition: baselines.question_only(edition) for edition in MODELS}
     headline = {
         "**full, default**": runs[DEFAULT],
@@ -73,41 +94,23 @@ def daquar_sections(folder: Path, scheduler: str | None) -> Iterator[tuple[str, 
     yield "DAQUAR", table(["test set and system", *SCORES, "accuracy, single-item answers"], rows)
 
     paper = runs[BY_WORLDS["paper"][25]]
-    systems = {
-        "default": runs[DEFAULT],
-        "paper, 25 worlds": paper,
-        "shuffled scenes": runs[SHUFFLED],
-        "question only": blind["full"],
-    }
+    others = {"paper, 25 worlds": paper, "shuffled scenes": runs[SHUFFLED], "question only": blind["full"]}
     rows = []
-    for kind in ("one object", "several objects", "colour", "counting"):
-        of_kind = [[p for p in run if p.kind == kind] for run in systems.values()]
-        rows.append([kind, str(len(of_kind[0])), *map(_accuracy, of_kind)])
-    yield "By kind of answer, full test set", table(["kind", "questions", *systems], rows)
-
-    answered = [p for p in runs[DEFAULT] if p.answered]
-    errors = [
-        calibration_error([p.confidence for p in run], [p.right for p in run]) for run in (runs[DEFAULT], answered)
-    ]
-    rows = [
-        ["declined, %", with_interval([not p.answered for p in runs[DEFAULT]], [p.pair.image for p in runs[DEFAULT]])],
-        ["accuracy where it answers", _accuracy(answered)],
-        ["accuracy of the best guess where it declines", _accuracy([p for p in runs[DEFAULT] if not p.answered])],
-        ["expected calibration error, all questions", f"{errors[0]:.3f}"],
-        ["expected calibration error, where it answers", f"{errors[1]:.3f}"],
-    ]
-    yield "Declining and calibration, full test set", table(["default model", ""], rows)
+    for kind in ("**all**", "one object", "several objects", "colour", "counting"):
+        own, *rest = ([p for p in run if kind in ("**all**", _kind(p))] for run in (runs[DEFAULT], *others.values()))
+        rows.append([kind, *scores(own), *map(_accuracy, rest)])
+    yield "By kind of answer, full test set", table(["kind", *MEASURES, *others], rows)
 
     rows = [
-        [title, model, *_scores(runs[setting]), TABLE_4[title][3] if model == "paper" else ""]
-        for (title, model), setting in ROWS.items()
+        [title, model, *_scores(runs[condition]), TABLE_4[title][3] if model == "paper" else ""]
+        for (title, model), condition in ROWS.items()
     ]
     caveat = "Human segments have model-labelled colours, and with 894 classes some model-labelled names."
     yield "The paper's Table 4", f"{table(['scenes', 'model', *SCORES, 'published'], rows)}\n\n{caveat}"
 
     rows = [
-        _gain(f"{name}, {count:,} worlds", runs[settings[count]], runs[settings[1]])
-        for name, count, settings in (
+        _gain(f"{name}, {count:,} worlds", runs[conditions[count]], runs[conditions[1]])
+        for name, count, conditions in (
             ("paper", 25, BY_WORLDS["paper"]),
             *(("default", n, BY_WORLDS["default"]) for n in (25, 4096)),
         )
@@ -118,7 +121,7 @@ def daquar_sections(folder: Path, scheduler: str | None) -> Iterator[tuple[str, 
     )
 
     curves = {
-        f"{model}: {title}": runs[setting] for (title, model), setting in ROWS.items() if TABLE_4[title][3] != "-"
+        f"{model}: {title}": runs[condition] for (title, model), condition in ROWS.items() if TABLE_4[title][3] != "-"
     }
     plots.plot_wups(curves, folder / "wups.png")
     plots.plot_worlds(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import comb
 
-from qa.answering.entities import answer_entities
+from qa.answering.inference import answer_in
 from qa.answering.setting import Setting
 from qa.evaluation.statistics import with_interval
 from qa.evaluation.tables import table
@@ -23,8 +23,8 @@ def _left_out(labelled: bool) -> dict[str, list[float]]:
         domain, model = trained([each for each in everything if each is not held_out], everything, labelled, trees)
         for name, width in WIDTHS.items():
             for text, denoted in held_out.descriptions:
-                answer = answer_entities(Setting(situation(held_out), domain, width, model=model), text)
-                hits[name].append(set(next(iter(answer.distribution), "").split(", ")) == set(denoted))
+                answer = answer_in(Setting(situation(held_out), domain, width, model=model), text)
+                hits[name].append(set((answer.value or "").split(", ")) == set(denoted))
     return hits
 
 

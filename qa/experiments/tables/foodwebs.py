@@ -9,13 +9,13 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-from qa.answering.answer import Answer
-from qa.api import ask, query
+from qa.api import Answer, ask, query
 from qa.domains import FOODWEBS
 from qa.evaluation.statistics import calibration_error, wilson, with_interval
 from qa.evaluation.tables import table
 from qa.experiments.generation.webs import generate, renamed, renaming
-from qa.language.entities import lexicon_of
+from qa.language.entities import entity_lexicon
+from qa.language.readings import Vocabulary
 from qa.parallel import in_parallel
 from worlds.foodweb import FoodWeb, Link
 from worlds.nouns import singular
@@ -39,6 +39,10 @@ def _asked(question: Question, web: FoodWeb, worlds: int = 4096) -> Answer:
 
 
 def _credit(question: Question, answer: Answer) -> float:
+    return (answer.status == "answered") * _guess_credit(question, answer)
+
+
+def _guess_credit(question: Question, answer: Answer) -> float:
     """For the best guess, whether or not it is answered. Options that tie share the credit."""
     top = max(answer.distribution.values())
     tied = [option for option, chance in answer.distribution.items() if chance > top - 1e-9]
@@ -67,7 +71,7 @@ def _question_only(questions: Sequence[Question]) -> list[float]:
 
 def _disguised(question: Question, web: FoodWeb) -> tuple[Question, FoodWeb]:
     """Each word of the labels becomes a made-up one, wherever it stands, unless the lexicon has it."""
-    known = lexicon_of(FOODWEBS, ()).entries
+    known = entity_lexicon(FOODWEBS.lexicons, Vocabulary(())).entries
     stems = {singular(word) for name in web.names for word in re.findall("[a-z]{2,}", name) if (word,) not in known}
     made_up = renaming(sorted(stems), Random(0))
 
@@ -96,7 +100,8 @@ def _annotated() -> str:
         "question only": _question_only(questions),
         "P³": credits,
         "P³, organisms renamed": [_credit(question, _asked(question, web)) for question, web in disguised],
-        "P³, a declined question counted wrong": np.multiply(credits, answered),
+        "P³, declined": np.logical_not(answered).astype(float),
+        "P³'s best guess, declined or not": list(map(_guess_credit, questions, answers, strict=False)),
     }
     diagrams = np.array([question.diagram for question in questions])
     subsets = [np.ones(len(diagrams), bool), ~np.isin(diagrams, list(UNSOUND))]
@@ -104,7 +109,7 @@ def _annotated() -> str:
     error = calibration_error([a.probability for a in answers if a.value], np.array(credits)[answered].tolist())
     return (
         table(["accuracy, %", f"all {len(diagrams)}", f"{subsets[1].sum()} on sound diagrams"], cells)
-        + f"\n\nAnswered: {np.mean(answered):.0%}, with a calibration error of {error:.3f}. An annotation has one"
+        + f"\n\nThe calibration error of the answers is {error:.3f}. An annotation has one"
         " world, so the best single world and independent worlds give the same as P³."
     )
 

@@ -8,8 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from qa.evaluation.predictions import Prediction
 from qa.evaluation.statistics import reliability
-from qa.experiments.tables.runs import Prediction
+from qa.experiments.tables.runs import wups_of
 from worlds.storage import replacing
 
 
@@ -29,7 +30,7 @@ def plot_wups(systems: Mapping[str, Sequence[Prediction]], path: Path) -> None:
     thresholds = np.linspace(0, 1, 11)
     with _plot(path, "WUPS against threshold (the paper's Figure 5)", "threshold", "WUPS, %") as axes:
         for name, predictions in systems.items():
-            scores = [100 * np.mean([p.wups(threshold) for p in predictions]) for threshold in thresholds]
+            scores = [100 * np.mean([wups_of(p, threshold) for p in predictions]) for threshold in thresholds]
             axes.plot(thresholds, scores, "o--" if name.startswith("paper") else "o-", markersize=3, label=name)
 
 
@@ -49,8 +50,7 @@ def plot_calibration(systems: Mapping[str, Sequence[Prediction]], path: Path) ->
     ) as axes:
         axes.plot((0, 1), (0, 1), ":", color="gray", label="perfect")
         for name, predictions in systems.items():
-            confidence, accuracy, sizes = reliability(
-                [p.confidence for p in predictions], [p.right for p in predictions]
-            )
+            answered = [p for p in predictions if p.answered]
+            confidence, accuracy, sizes = reliability([p.confidence for p in answered], [p.right for p in answered])
             (line,) = axes.plot(confidence, accuracy, label=name)
             axes.scatter(confidence, accuracy, sizes / 8, color=line.get_color())

@@ -1,4 +1,4 @@
-"""Puts DAQUAR's test questions through `ask()` under different settings."""
+"""Puts DAQUAR's test questions to the product under different conditions."""
 
 import re
 from collections.abc import Sequence
@@ -7,13 +7,12 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from qa.api import ask
+from qa.api import setting_of
+from qa.evaluation.predictions import Prediction, predicted
 from qa.experiments.datasets import daquar
-from qa.experiments.datasets.daquar import Pair
-from qa.experiments.recipes.rooms import by_image
 from qa.experiments.tables import wups
+from qa.pairs import Pair, by_image
 from qa.parallel import in_parallel
-from worlds.colors import COLORS
 from worlds.readers.sources import perceive
 from worlds.sampling import DEFAULT_WORLDS
 from worlds.scene import Scene
@@ -25,7 +24,7 @@ BENCHMARK_SPELLING = {ours: theirs for theirs, ours in nyu.SPELLING.items() if t
 
 
 @dataclass(frozen=True)
-class Setting:
+class Condition:
     edition: str  # of DAQUAR: full or reduced
     model: str
     scenes: str = "auto"  # auto, auto37, human, human37, or shuffled among the questions
@@ -36,28 +35,13 @@ class Setting:
         return f"{self.edition}-{self.model}-{self.scenes}-{self.worlds}"
 
 
-@dataclass(frozen=True)
-class Prediction:
-    """The top of the distribution, whether or not the question was answered, in the benchmark's spelling."""
+def submitted(prediction: Prediction) -> str:
+    """The answer in the benchmark's spelling; a declined question has none."""
+    return re.sub(r"\w+", lambda word: BENCHMARK_SPELLING.get(word[0], word[0]), prediction.guess) * prediction.answered
 
-    pair: Pair
-    answer: str
-    confidence: float = 0.0
-    answered: bool = True
 
-    @property
-    def right(self) -> float:
-        return wups.accuracy(self.pair.written_answer, self.answer)
-
-    def wups(self, threshold: float) -> float:
-        return wups.wups(self.pair.written_answer, self.answer, threshold)
-
-    @property
-    def kind(self) -> str:
-        truth = self.pair.answer
-        if all(item.isdigit() for item in truth):
-            return "counting"
-        return "colour" if truth <= set(COLORS) else "several objects" if len(truth) > 1 else "one object"
+def wups_of(prediction: Prediction, threshold: float) -> float:
+    return wups.wups(prediction.pair.answer, submitted(prediction), threshold)
 
 
 def _scene(frame: nyu.Frame, scenes: str) -> Scene:
@@ -67,28 +51,20 @@ def _scene(frame: nyu.Frame, scenes: str) -> Scene:
 
 
 def _predict(
-    job: tuple[nyu.Frame, nyu.Frame, dict[str, list[Pair]]], settings: Sequence[Setting]
-) -> list[list[Prediction]]:
+    job: tuple[nyu.Frame, nyu.Frame, dict[str, list[Pair]]], conditions: Sequence[Condition]
+) -> dict[Condition, list[Prediction]]:
     frame, stranger, asked = job
-    results = []
-    for setting in settings:
-        predictions = []
-        scene = (
-            _scene(stranger if setting.scenes == "shuffled" else frame, setting.scenes)
-            if asked[setting.edition]
-            else None
-        )
-        for pair in asked[setting.edition]:
-            answer = ask(scene or frame.photo, pair.question, worlds=setting.worlds, model=setting.model)
-            best, confidence = next(iter(answer.distribution.items()), ("", 0.0))
-            spelt = re.sub(r"\w+", lambda word: BENCHMARK_SPELLING.get(word[0], word[0]), best)
-            predictions.append(Prediction(pair, spelt, confidence, answer.status == "answered"))
-        results.append(predictions)
-    return results
+    found = {}
+    for each in conditions:
+        if asked[each.edition]:
+            scene = _scene(stranger if each.scenes == "shuffled" else frame, each.scenes)
+            setting = setting_of(scene, worlds=each.worlds, model=each.model)
+            found[each] = [predicted(pair, setting) for pair in asked[each.edition]]
+    return found
 
 
-def predict(settings: Sequence[Setting], scheduler: str | None) -> dict[Setting, list[Prediction]]:
-    """Each setting's predictions, in the order of the test file."""
+def predict(conditions: Sequence[Condition], scheduler: str | None) -> dict[Condition, list[Prediction]]:
+    """The predictions under each, in the order of the test file."""
     frames = nyu.frames("test")
     strangers = Random(0).sample(frames, len(frames))
     pairs = {edition: daquar.pairs(edition, "test") for edition in ("full", "reduced")}
@@ -96,17 +72,14 @@ def predict(settings: Sequence[Setting], scheduler: str | None) -> dict[Setting,
     jobs = [
         (f, s, {edition: asked[edition][f.name] for edition in asked}) for f, s in zip(frames, strangers, strict=True)
     ]
-    found: dict[Setting, dict[Pair, Prediction]] = {setting: {} for setting in settings}
-    work, title = partial(_predict, settings=settings), f"DAQUAR, {len(settings)} settings"
-    for results in in_parallel(work, jobs, title, seconds_each=1, scheduler=scheduler):
-        for setting, predictions in zip(settings, results, strict=True):
-            found[setting] |= {prediction.pair: prediction for prediction in predictions}
-    return {setting: [found[setting][pair] for pair in pairs[setting.edition]] for setting in settings}
+    work = in_parallel(partial(_predict, conditions=conditions), jobs, "DAQUAR", seconds_each=1, scheduler=scheduler)
+    found = {(each, p.pair): p for results in work for each, predictions in results.items() for p in predictions}
+    return {each: [found[each, pair] for pair in pairs[each.edition]] for each in conditions}
 
 
 def write_predictions(predictions: Sequence[Prediction], folder: Path, name: str) -> None:
     """On alternating lines, as in the data set; and answers alone, as the benchmark's scoring script takes them."""
     with replacing(folder / f"{name}.txt") as scratch:
-        scratch.write_text("".join(f"{p.pair.question}\n{p.answer}\n" for p in predictions), encoding="utf-8")
+        scratch.write_text("".join(f"{p.pair.question}\n{submitted(p)}\n" for p in predictions), encoding="utf-8")
     with replacing(folder / f"{name}.answers.txt") as scratch:
-        scratch.write_text("".join(f"{p.answer}\n" for p in predictions), encoding="utf-8")
+        scratch.write_text("".join(f"{submitted(p)}\n" for p in predictions), encoding="utf-8")

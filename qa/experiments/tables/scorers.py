@@ -22,7 +22,7 @@ from worlds.foodweb import FoodWeb, Link
 NOISE, EDGE = 1.3, 2.0  # the spread of a detection's log odds, and the true meaning's lead
 FALSE_ARROWS = 0.25
 QUESTIONS, TEST_DRAWS = 8, 3
-PLAN = Plan(rounds=5, parses=2, width=8, margin=8, decay=100, choice_decay=10)
+PLAN = Plan(rounds=5, parses=2, width=8, margin=8, decay=100, choice_decay=10, new_words=False)
 
 
 def noisy(web: FoodWeb, seed: int) -> FoodWeb:

@@ -12,13 +12,13 @@ from tqdm import tqdm
 
 from qa.answering.model import Model, open_model
 from qa.api import ask
-from qa.collection.questions import of_each_photo
+from qa.domains import ROOMS
 from qa.evaluation.statistics import with_interval
 from qa.evaluation.tables import table
 from qa.experiments.tables.templates import IMAGES_IN_A_SET, SIZES, Labels, Synthetic, synthetic_questions
+from qa.language.interpreter import of_each_photo
 from qa.language.words import words
-from qa.training.grounding import Example, Lesson, Search
-from qa.training.trainer import Schedule, fitted, grounded
+from qa.training.programs import Case, Plan, train
 from worlds.readers.sources import perceive
 from worlds.sampling import DEFAULT_WORLDS
 from worlds.scene import Scene
@@ -27,6 +27,7 @@ from worlds.training.scenes import coarsened, labelled_scene
 
 TRAINING_IMAGES = 40
 NEIGHBOURS = 3
+UNTRAINED = Model(paper=True)
 
 
 def _labels(scene: Scene) -> Labels:
@@ -34,28 +35,28 @@ def _labels(scene: Scene) -> Labels:
     return Labels(scene.image, next(iter(scene.room)), tuple(objects))  # type: ignore[arg-type]
 
 
-def _lessons(pairs: Sequence[Synthetic], scenes: Mapping[str, Scene]) -> list[Lesson]:
+def _lessons(pairs: Sequence[Synthetic], scenes: Mapping[str, Scene]) -> list[list[Case]]:
     """A set of images as the answer says yes or no of each. A total says nothing of any one, and is left out."""
     examples = defaultdict(list)
     for pair in pairs:
         wants, of_each = of_each_photo(" ".join(words(pair.question)))
         for image in pair.images:
             if wants:
-                examples[image].append(Example(of_each, frozenset(["yes" if image in pair.answer else "no"])))
+                examples[image].append(Case(scenes[image], of_each, "yes" if image in pair.answer else "no"))
             elif len(pair.images) == 1:
-                examples[image].append(Example(pair.question, pair.answer))
-    return [Lesson(scenes[image], tuple(found)) for image, found in examples.items()]
+                examples[image].append(Case(scenes[image], pair.question, ", ".join(pair.answer)))
+    return list(examples.values())
 
 
-def _trained(lessons: Sequence[Lesson]) -> Model:
-    groundings = grounded(lessons, Model(), Search(beam=12, parses=20, paper=True))
-    return fitted(groundings, Model(), Schedule(epochs=25, scorers=0))
+def _trained(lessons: Sequence[list[Case]]) -> Model:
+    plan = Plan(rounds=1, parses=20, steps=30, new_words=False)
+    return train(ROOMS, [case for cases in lessons for case in cases], start=UNTRAINED, plan=plan)
 
 
 def _is_right(pair: Synthetic, scenes: Mapping[str, Scene], model: Model, worlds: int) -> bool:
     seen = [scenes[image] for image in pair.images]
     answer = ask(seen if len(seen) > 1 else seen[0], pair.question, model=model, worlds=worlds)
-    return frozenset(next(iter(answer.distribution), "").split(", ")) == pair.answer
+    return frozenset((answer.value or "").split(", ")) == pair.answer
 
 
 def _accuracy(hits: Sequence[bool]) -> str:
@@ -70,12 +71,11 @@ def _facts(scene: Scene) -> list[str]:
     return [*list(scene.room)[:1], *(name for name, _ in best), *map(" ".join, best)]
 
 
-def _batch_table(lessons: list[Lesson], test: Sequence[Synthetic], scenes: Mapping[str, Scene]) -> str:
+def _batch_table(lessons: list[list[Case]], test: Sequence[Synthetic], scenes: Mapping[str, Scene]) -> str:
     """Each test question gets a parser trained on the images nearest to its own (the first, of a set)."""
+    seen = [scenes[cases[0].situation.image] for cases in lessons]
     terms = TfidfVectorizer(analyzer=_facts, binary=True)
-    search = NearestNeighbors(n_neighbors=NEIGHBOURS, metric="cosine").fit(
-        terms.fit_transform([x.scene for x in lessons])
-    )
+    search = NearestNeighbors(n_neighbors=NEIGHBOURS, metric="cosine").fit(terms.fit_transform(seen))
     nearest = search.kneighbors(terms.transform([scenes[pair.images[0]] for pair in test]), return_distance=False)
     rows = []
     for title, batches in (
@@ -87,7 +87,7 @@ def _batch_table(lessons: list[Lesson], test: Sequence[Synthetic], scenes: Mappi
             batch: _trained([lessons[n] for n in batch]) for batch in tqdm(dict.fromkeys(batches), "Batches", delay=1)
         }
         seconds = process_time() - start
-        segments = np.mean([sum(len(lessons[n].scene.segments) for n in batch) for batch in models])
+        segments = np.mean([sum(len(seen[n].segments) for n in batch) for batch in models])
         hits = [_is_right(pair, scenes, models[batch], 1) for pair, batch in zip(test, batches, strict=True)]
         rows.append(
             [title, f"{segments:.0f}", f"{seconds / len(models):.2f}", len(models), f"{seconds:.0f}", _accuracy(hits)]
@@ -104,7 +104,7 @@ def synthetic_sections() -> Iterator[tuple[str, str]]:
     lessons = _lessons(training, human)
     model = _trained(lessons)
     settings = {
-        "human, untrained parser": (human, Model(), 1, "-"),
+        "human, untrained parser": (human, UNTRAINED, 1, "-"),
         "human": (human, model, 1, "56.0 (59.5 without negation 3)"),
         "automatic, 1 world": (automatic, model, 1, "11.25"),
         "automatic, 25 worlds": (automatic, model, 25, "13.75"),

@@ -1,4 +1,4 @@
-"""Accuracy and WUPS, as the benchmark's own script computes them."""
+"""WUPS, as the benchmark's own script computes it."""
 
 import math
 import warnings
@@ -33,10 +33,6 @@ def similarity(first: str, second: str) -> float:
 
 def _items(answer: str) -> set[str]:
     return {item.strip() for item in answer.split(",")}
-
-
-def accuracy(truth: str, prediction: str) -> float:
-    return float(_items(truth) == _items(prediction))
 
 
 def wups(truth: str, prediction: str, threshold: float) -> float:

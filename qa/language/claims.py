@@ -1,20 +1,16 @@
 """Options that are statements, as in "Which of these is false?"."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 
-from qa.answering.candidates import Candidate, candidates
-from qa.answering.setting import Setting
 from qa.language.entities import EntityLexicon
-from qa.language.forms import Anything, Change, Name, Not, Question, Things, Whether, walk
+from qa.language.forms import Anything, Change, Name, Not, Question, Statement, Things, Whether, walk
 from qa.language.grammar import is_bare
 from qa.language.lexicon import Mention, Sentence
-from qa.language.parser import Parse, parse
+from qa.language.parser import parse
 
 _PRONOUN = re.compile(r"\s*(because\s+)?(it|they( both| all)?|both)\b", re.IGNORECASE)
 _SEPARATOR = re.compile(r",|\s[-–—]\s")
-_UNFOUNDED = Parse("whether", Whether(Things((Name(()),))), (), 0, ())
 
 
 def _said(sentence: Sentence) -> list[Mention]:
@@ -38,26 +34,21 @@ def is_a_claim(option: str, lexicon: EntityLexicon) -> bool:
 
 
 def claimed(
-    options: Sequence[str], asked: Sentence, question: Question | None, lexicon: EntityLexicon, setting: Setting
-) -> list[Candidate]:
-    """A candidate for each option, or none if no option is understood."""
+    options: Sequence[str],
+    asked: Sentence,
+    question: Question | None,
+    lexicon: EntityLexicon,
+    weights: Mapping[str, float],
+) -> dict[str, Statement]:
+    """The statement that makes each option right, of those that are understood."""
     if any(isinstance(node, Change) for node in walk(question)):
-        return []
+        return {}
     subjects = list(dict.fromkeys(node.names[0] for node in walk(question) if isinstance(node, Name) and node.names))
-    claims = [_claim(option, subjects, lexicon, setting) for option in options]
-    found = []
-    for option, (sentence, claim) in zip(options, claims, strict=True):
-        if claim and _denies(asked):
-            claim = Whether(Not(claim.statement))
-        reading = replace(_UNFOUNDED, question=claim or _UNFOUNDED.question)
-        (yes,) = candidates(sentence, [reading], ["yes"], lexicon, setting.program, setting.run)
-        found.append(replace(yes, answer=option, hints={"option plain" if claim else "option opaque": 1.0}))
-    return found * any(claim for _, claim in claims)
+    claims = {option: _claim(option, subjects, lexicon, weights) for option in options}
+    return {option: Not(c.statement) if _denies(asked) else c.statement for option, c in claims.items() if c}
 
 
-def _claim(
-    option: str, subjects: list[str], lexicon: EntityLexicon, setting: Setting
-) -> tuple[Sentence, Whether | None]:
+def _claim(option: str, subjects: list[str], lexicon: EntityLexicon, weights: Mapping[str, float]) -> Whether | None:
     """ "It", "they" or a missing subject is what the question names. A mere list of names is a path."""
     categories = [mention.meanings[0].predicate for mention in _said(lexicon.read(option))]
     if set(categories) == {"name"}:
@@ -65,9 +56,9 @@ def _claim(
     elif _PRONOUN.match(option) or (categories[:1] != ["name"] and categories.count("name") < 2):
         option = f"{' and '.join(subjects)} {_PRONOUN.sub('', option, count=1)}"
     sentence = lexicon.read(option)
-    parses = [] if sentence.unknown else parse(sentence, lexicon, setting.weights.parser)
+    parses = [] if sentence.unknown else parse(sentence, lexicon, weights)
     claims = (p.question for p in parses if isinstance(p.question, Whether) and not p.dropped)
-    return sentence, next(filter(_says_something, claims), None)
+    return next(filter(_says_something, claims), None)
 
 
 def _says_something(question: Whether) -> bool:
