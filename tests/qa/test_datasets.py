@@ -1,6 +1,7 @@
 """`make data`, against small look-alikes of the official files, served on loopback."""
 
 import threading
+from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import h5py
@@ -57,8 +58,20 @@ def served(tmp_path, monkeypatch):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield Sources(*[f"http://127.0.0.1:{server.server_port}/"] * 4), offsets
+        digest = sha256((tmp_path / "nyu_depth_v2_labeled.mat").read_bytes()).hexdigest()
+        yield Sources(*[f"http://127.0.0.1:{server.server_port}/"] * 4, digest), offsets
         server.shutdown()
+
+
+def test_a_download_with_other_content_is_not_converted(served, tmp_path):
+    sources, _ = served
+    with h5py.File(tmp_path / "nyu_depth_v2_labeled.mat", "r+") as file:
+        file["depths"][0, 0, 0] = 9
+    with pytest.raises(SetupError, match="again"):
+        fill_data_folder(sources)
+    with pytest.raises(SetupError, match="not the published file"):
+        fill_data_folder(sources)
+    assert not nyu.folder().exists()
 
 
 def test_an_interrupted_download_resumes_and_fills_the_folder(served):

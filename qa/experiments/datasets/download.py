@@ -1,5 +1,6 @@
 """Downloads that go on from where they stopped."""
 
+from hashlib import file_digest
 from http import HTTPStatus
 from pathlib import Path
 
@@ -10,6 +11,13 @@ from worlds.errors import SetupError
 
 CHUNK = 1 << 16
 PATIENCE = 60  # seconds of silence
+
+
+def checked(path: Path, sha256: str) -> Path:
+    with path.open("rb") as file:
+        if (found := file_digest(file, "sha256").hexdigest()) != sha256:
+            raise SetupError(f"{path} is not the published file (its SHA-256 is {found}): delete it and try again.")
+    return path
 
 
 def download(url: str, target: Path) -> Path:
