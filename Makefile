@@ -7,7 +7,7 @@ export MWQA_IMAGE := $(value IMAGE)
 export MWQA_QUESTION := $(value QUESTION)
 unexport IMAGE QUESTION
 
-.PHONY: setup prolog demo repl serve test wheel-test lint data eval train bench
+.PHONY: setup prolog demo repl serve test test-lowest wheel-test lint data eval train bench
 
 setup: prolog .venv/.has-core
 
@@ -41,6 +41,13 @@ serve: prolog .venv/.has-serve .venv/.has-diagrams
 
 test: prolog .venv/.has-dev
 	$(BIN)/pytest
+
+# The tests with each library at the lowest version that pyproject.toml allows, in an environment of their own.
+test-lowest: prolog | $(BIN)/python
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct --editable '.[dev]'
+	.venv/lowest/bin/pytest
 
 wheel-test: prolog
 	PYTHON=$(PYTHON) sh scripts/test-wheel.sh
