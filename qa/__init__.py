@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from qa.collection.indexing import index
     from qa.collection.searching import Hit
     from qa.logic.engine import Solution
+    from worlds.depth import DepthMap
     from worlds.errors import MultiworldError
     from worlds.foodweb import FoodWeb
     from worlds.readers.importing import scene_from_detections, scene_from_labels, scene_from_probabilities
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Answer",
+    "DepthMap",
     "FoodWeb",
     "Hit",
     "MultiworldError",
@@ -34,6 +36,7 @@ __all__ = [
 
 _HOMES = {
     "Answer": "qa.api",
+    "DepthMap": "worlds.depth",
     "Hit": "qa.collection.searching",
     "MultiworldError": "worlds.errors",
     "Scene": "worlds.scene",

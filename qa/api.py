@@ -18,8 +18,8 @@ from qa.domains import domain_for, open_domain
 from qa.explaining.explanation import explanation
 from qa.logic import engine
 from qa.logic.engine import TIME_LIMIT, Solution
+from worlds.depth import Depth
 from worlds.errors import InputError
-from worlds.photos import Depth
 from worlds.readers.sources import Intrinsics, Source, is_list_of_links, perceive
 from worlds.sampling import DEFAULT_WORLDS, check_settings
 from worlds.scene import Scene

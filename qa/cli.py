@@ -11,6 +11,7 @@ from collections.abc import Sequence
 def _photo_options(command: ArgumentParser, name: str = "PHOTO_SCENE_OR_WEB") -> None:
     command.add_argument("source", metavar=name)
     command.add_argument("--depth", metavar="FILE", help="a 16-bit PNG in millimetres, or a .npy array in metres")
+    command.add_argument("--depth-unit", type=float, metavar="METRES", help="one step of --depth, such as 0.0001")
     command.add_argument(
         "--intrinsics", nargs=4, type=float, metavar=("FX", "FY", "CX", "CY"), help="in the photo's pixels"
     )
@@ -121,13 +122,13 @@ def parser() -> ArgumentParser:
 
     convert = command("import", "make a scene file from another segmenter's output")
     _photo_options(convert, "FILE")
-    convert.epilog = "FILE is .npy scores or a label map, a label map as an image, or COCO .json."
+    convert.epilog = "FILE is .npy scores, a label map as .npy or an image, or detections in .json, .xml or .txt."
     convert.add_argument(
-        "--classes", metavar="FILE", help="names: one a line from id 0, or JSON (a list, ids, or COCO's)"
+        "--classes", metavar="FILE", help="names: one a line from id 0, JSON (a list, ids, or COCO's), or data.yaml"
     )
     convert.add_argument("--image", metavar="PHOTO", help="gives colours, and depth if there is no --depth")
-    convert.add_argument("--image-id", metavar="ID", help="which image of a COCO file")
-    convert.add_argument("--size", nargs=2, type=int, metavar=("WIDTH", "HEIGHT"), help="of the image, for COCO boxes")
+    convert.add_argument("--image-id", metavar="ID", help="which image of the file, by id or name")
+    convert.add_argument("--size", nargs=2, type=int, metavar=("WIDTH", "HEIGHT"), help="of the image, for bare boxes")
     convert.add_argument("-o", "--output", metavar="FILE", help="where to write it (default: standard output)")
 
     vocabulary = command("vocabulary", "list what can be seen")

@@ -16,6 +16,7 @@ from qa.collection import checklist
 from qa.collection.indexing import index
 from qa.display import answer_text, solutions_text, vocabulary_text
 from qa.logic import terms
+from worlds.depth import DepthMap
 from worlds.errors import InputError, MultiworldError
 from worlds.facts import Facts
 from worlds.foodweb import FoodWeb
@@ -112,7 +113,12 @@ def _serve(options: Namespace) -> None:
 
 
 def _named(options: Namespace, *names: str) -> dict[str, Any]:
-    return {name: getattr(options, name) for name in names}
+    values = {name: getattr(options, name) for name in names}
+    if "depth" in values and options.depth_unit is not None:
+        if not options.depth:
+            raise InputError("--depth-unit goes with --depth.")
+        values["depth"] = DepthMap(options.depth, options.depth_unit)
+    return values
 
 
 def _checklist(options: Namespace) -> None:

@@ -101,6 +101,19 @@ def test_the_command(tmp_path):
         assert perceive(tmp_path / "scene.json") == SOURCES[source]()
 
 
+def test_the_command_takes_a_unit_of_depth(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Image.fromarray(np.full((60, 80), 150, np.uint16)).save("depth.png")
+    (tmp_path / "found.json").write_text(json.dumps([{"label": "cup", "bbox": [1, 1, 9, 9]}]))
+    assert main(["import", "found.json", "--depth", "depth.png", "--depth-unit", "0.01", "-o", "scene.json"]) == 0
+    assert perceive("scene.json").segments[0].box.z == (1.5, 1.5, 1.5)
+
+
+def test_a_map_on_its_side_is_refused():
+    with pytest.raises(InputError, match=r"80×60.*photo is 120×160"):
+        scene_from_labels(LABELS, NAMES, image=Image.new("RGB", (120, 160)))
+
+
 @pytest.mark.parametrize(
     ("make", "cause"),
     [

@@ -1,9 +1,12 @@
 import io
 import os
+import struct
 
 import numpy as np
 import pytest
-from PIL import Image
+from hypothesis import example, given
+from hypothesis import strategies as st
+from PIL import Image, ImageOps
 
 from tests.helpers import scene, segment
 from worlds import photos
@@ -60,22 +63,6 @@ def test_a_bad_photo_names_its_fault(tmp_path, content, cause):
         perceive(tmp_path / "photo.jpg")
 
 
-def test_depth_is_millimetres_as_integers_and_metres_as_floats(tmp_path):
-    Image.fromarray(np.full((20, 20), 2500, np.uint16)).save(tmp_path / "depth.png")
-    np.save(tmp_path / "depth.npy", np.full((20, 20), 2.5))
-    assert (photos.read_depth(tmp_path / "depth.png") == 2.5).all()
-    assert (photos.read_depth(tmp_path / "depth.npy") == 2.5).all()
-
-
-@pytest.mark.parametrize(
-    ("depth", "cause"),
-    [(PIXELS, "one channel"), (np.zeros((9, 9)), "no positive"), (np.full((9, 9), 2500.0), "metres")],
-)
-def test_unusable_depth_is_refused(depth, cause):
-    with pytest.raises(InputError, match=cause):
-        photos.read_depth(depth)
-
-
 def test_the_cache_remembers_heals_and_stays_bounded(tmp_path, monkeypatch):
     monkeypatch.setenv("MWQA_CACHE", str(tmp_path))
     made = []
@@ -103,3 +90,47 @@ def test_a_large_picture_shrinks_upright_from_a_file_and_from_memory(mode):
     for image, size in (photos.decode(content, "photo"), photos.thinned(Image.open(io.BytesIO(content)))):
         assert (image.size, size) == ((1000, 1500), (2000, 3000))
         assert np.asarray(image)[::500, 0, 0].tolist() == pytest.approx([0, 85, 170], abs=2)
+
+
+def exif_of(*tags):
+    entries = b"".join(struct.pack("<HHI4s", *tag) for tag in tags)
+    return b"Exif\0\0II*\0" + struct.pack("<IH", 8, len(tags)) + entries + bytes(4)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+@pytest.mark.parametrize("kind", ["PNG", "TIFF", "WEBP", "AVIF"])
+def test_every_orientation_is_undone_once(kind, orientation):
+    (exif := Image.Exif())[0x0112] = orientation
+    content = saved(Image.fromarray(PIXELS), kind, exif=exif)
+    expected = ImageOps.exif_transpose(Image.open(io.BytesIO(content)))
+    image, size = photos.decode(content, "photo")
+    assert (photos.from_memory(image).tobytes(), size) == (expected.tobytes(), expected.size)
+
+
+@given(st.sampled_from([0x010F, 0x011A, 0x0128, 0x0132, 0x8769, 0x8825]), st.integers(1, 13), st.binary(max_size=4))
+@example(0x011A, 5, b"\x1f")  # Pillow cannot open this one
+def test_a_tag_of_any_type_leaves_the_photo_upright(tag, kind, value):
+    exif = exif_of((0x0112, 3, 1, b"\x08"), (tag, kind, 1, value))
+    content = saved(Image.fromarray(PIXELS), "JPEG", exif=exif)
+    assert photos.decode(content, "photo")[1] == (32, 48)
+
+
+def test_a_photo_in_memory_may_have_an_odd_tag_too():
+    content = saved(Image.fromarray(PIXELS), "JPEG", exif=exif_of((0x0112, 3, 1, b"\x06"), (0x011B, 2, 3, b"96")))
+    assert photos.thinned(Image.open(io.BytesIO(content)))[1] == (32, 48)
+
+
+@pytest.mark.parametrize("exif", [b"Exif\0\0rubbish", exif_of((0x0112, 2, 3, b"up")), exif_of((0x0112, 3, 1, b"\x63"))])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_a_photo_with_unreadable_exif_is_as_it_is_stored(kind, exif):
+    assert photos.decode(saved(Image.fromarray(PIXELS), kind, exif=exif), "photo")[1] == (48, 32)
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}], ids=str)
+def test_a_jpeg_may_lack_its_end_marker_but_no_pixel(options):
+    content = saved(Image.fromarray(PIXELS), "JPEG", **options)
+    for lost in (1, 2):
+        assert (read(content[:-lost]) == read(content)).all()
+    for lost in range(6, 200):
+        with pytest.raises(InputError, match="damaged"):
+            read(content[:-lost])

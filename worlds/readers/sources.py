@@ -16,6 +16,7 @@ import numpy as np
 from PIL import Image
 
 from worlds import photos
+from worlds.depth import Depth, read_depth
 from worlds.errors import InputError, SetupError
 from worlds.facts import Facts
 from worlds.foodweb import FoodWeb
@@ -59,7 +60,7 @@ def _done(job: _Job) -> Situation:
 def perceive(
     source: Source,
     *,
-    depth: photos.Depth | None = None,
+    depth: Depth | None = None,
     intrinsics: Intrinsics | None = None,
     domain: StrPath | None = None,
 ) -> Any:
@@ -153,20 +154,26 @@ def _pictured(
     origin: Callable[[], Path | bytes | None],
     *,
     place: str = "",
-    depth: photos.Depth | None,
+    depth: Depth | None,
     intrinsics: Intrinsics | None,
     wanted: type[Situation] | None,
 ) -> Situation:
     """A picture that is no room is a food web, if one can be read in it."""
-    metres = None if depth is None else photos.read_depth(depth)
+    distances = None if depth is None else read_depth(depth)
     pinhole = None if intrinsics is None else read_intrinsics(intrinsics)
-    camera = repr((pinhole, metres is not None and (metres.shape, sha256(metres.tobytes()).digest())))
+    camera = repr((pinhole, distances is not None and distances.digest))
 
     def segmented() -> Scene:
         from worlds.readers.perception.segmenter import segment  # slow to import, and a cached photo does without it
 
         image, size = open_photo()
-        return segment(photos.as_rgb(image), metres, pinhole and Camera.from_pixels(*pinhole, size))
+        if distances:
+            distances.check_upright(size)
+        return segment(
+            photos.as_rgb(image),
+            distances.metres if distances else None,
+            pinhole and Camera.from_pixels(*pinhole, size),
+        )
 
     def read() -> FoodWeb:
         if not can_read_diagrams():
