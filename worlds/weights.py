@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -12,6 +13,8 @@ from safetensors.numpy import save
 from worlds.errors import InputError
 from worlds.storage import StrPath, replacing
 
+CHECKSUM = "crc32"  # a note, which older files lack
+
 Array = Any  # a NumPy array when answering, a PyTorch tensor when training
 Weights = Mapping[str, Array]
 
@@ -19,20 +22,28 @@ Weights = Mapping[str, Array]
 def save_weights(path: StrPath, arrays: Mapping[str, np.ndarray], notes: dict[str, Any]) -> None:
     contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
     with replacing(path) as scratch:
-        scratch.write_bytes(save(contiguous, {"notes": json.dumps(notes)}))
+        scratch.write_bytes(save(contiguous, {"notes": json.dumps(notes | {CHECKSUM: _checksum(contiguous)})}))
 
 
 def load_weights(path: StrPath) -> dict[str, np.ndarray]:
     with _opened(path) as file:
-        arrays = {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
-    if any(np.isnan(array).any() for array in arrays.values()):
+        stored = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        written = json.loads((file.metadata() or {}).get("notes", "{}")).get(CHECKSUM)
+    if written is not None and written != _checksum(stored):
+        raise InputError(f"{path} is damaged: its weights are not those that were saved.")
+    arrays = {name: array.astype(np.float32) for name, array in stored.items()}
+    if not all(np.isfinite(array).all() for array in arrays.values()):
         raise InputError(f"{path} is damaged: some of its weights are not numbers.")
     return arrays
 
 
 def load_notes(path: StrPath) -> dict[str, Any]:
     with _opened(path) as file:
-        return json.loads(file.metadata()["notes"])
+        return {key: note for key, note in json.loads(file.metadata()["notes"]).items() if key != CHECKSUM}
+
+
+def _checksum(arrays: Mapping[str, np.ndarray]) -> int:
+    return crc32(b"".join(arrays[name].tobytes() for name in sorted(arrays)))
 
 
 @contextmanager
@@ -42,7 +53,7 @@ def _opened(path: StrPath) -> Iterator[Any]:
             yield file
     except FileNotFoundError:
         raise InputError(f"Cannot read {path}: No such file or directory.") from None
-    except OSError, SafetensorError, KeyError, TypeError, ValueError:
+    except OSError, SafetensorError, AttributeError, KeyError, TypeError, ValueError:
         raise InputError(f"{path} is not a multiworld-qa model file.") from None
 
 
