@@ -101,13 +101,26 @@ def _checked(folder: StrPath) -> Path:
 def _files(folder: Path, endings: tuple[str, ...] = ENDINGS) -> dict[str, str]:
     """The signature of each photo and scene file. Hidden files and folders are passed over."""
     found = {}
-    for place, folders, names in os.walk(folder, onerror=_skip):
-        folders[:] = [name for name in folders if not name.startswith(".")]
+    for place, names in _walk(folder):
         within = "" if place == str(folder) else os.path.relpath(place, folder)
         for name in names:
             if name.lower().endswith(endings) and not name.startswith("."):
                 found[os.path.join(within, name)] = _signature(os.path.join(place, name))
     return found
+
+
+def _walk(folder: Path) -> Iterator[tuple[str, list[str]]]:
+    """Each folder once, by its own path before any link to it. A link back up is not followed."""
+    seen, tops = set(map(str, folder.resolve().parents)), [str(folder)]
+    for top in tops:
+        for place, folders, names in os.walk(top, onerror=_skip):
+            if (real := os.path.realpath(place)) in seen:
+                folders.clear()
+                continue
+            seen.add(real)
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            tops.extend(path for name in folders if os.path.islink(path := os.path.join(place, name)))
+            yield place, names
 
 
 def _signature(path: str) -> str:

@@ -108,6 +108,7 @@ class Store:
     def upgrade(self) -> None:
         """Format 1 filed colours apart. It lost the attributes and relations of scene files, which are read again."""
         self.remove([path for path in self.signatures() if path.lower().endswith(".json")])
+        self.remove([path for path, problem in self.problems().items() if "image" in problem])  # some open now
         with self._db:
             self._db.execute("DELETE FROM parts")
             self._db.execute("DELETE FROM names")

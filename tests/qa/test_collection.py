@@ -37,6 +37,23 @@ def folder(tmp_path):
     return tmp_path / "photos"
 
 
+def test_linked_folders_are_searched_once_and_loops_end(folder):
+    scene(segment("a", "bag")).save(folder.parent / "trip" / "far.json")
+    scene(segment("a", "bag")).save(folder.parent / "private.json")
+    links = {
+        "away": "../trip",
+        "also": "deep",
+        "deep/up": "..",
+        "above": "..",
+        "../trip/back": "../photos",
+        "lost": "x",
+    }
+    for link, target in links.items():
+        (folder / link).symlink_to(target)
+    found = {hit.image.removeprefix(f"{folder}/") for hit in search(folder, "a bag")}
+    assert found == {"away/far.json", "deep/bath.json", "dark.json"}
+
+
 def ranked(folder, question, **options):
     return [
         (hit.image.removeprefix(f"{folder}/"), round(hit.probability, 2)) for hit in search(folder, question, **options)
