@@ -28,7 +28,7 @@ from worlds.readers.sources import Intrinsics, read_intrinsics
 from worlds.scene import MAX_COPIES, MAX_SEGMENTS, Scene, Segment
 from worlds.storage import StrPath, read_bytes
 
-Photo = StrPath | Image.Image | np.ndarray
+type Photo = StrPath | Image.Image | np.ndarray
 
 LONGEST_SIDE = 640  # of the grid
 NOMINAL_DEPTH = 3.0  # metres
@@ -92,8 +92,8 @@ class _Picture:
                 np.asarray(Image.fromarray(dense.depth).resize((shape[1], shape[0]), Image.Resampling.BILINEAR)),
                 dense.down,
             )
-        given = self.intrinsics is not None
-        camera = Camera.from_pixels(*read_intrinsics(self.intrinsics), size) if given else Camera.usual(size)  # type: ignore[arg-type]
+        pinhole = None if self.intrinsics is None else read_intrinsics(self.intrinsics)
+        camera = Camera.from_pixels(*pinhole, size) if pinhole else Camera.usual(size)
         return level_points(self.depth.on_grid(depth, trusted=of_a_room) if self.depth else depth, camera, down)
 
 

@@ -28,9 +28,9 @@ from worlds.records import Situation
 from worlds.scene import Scene
 from worlds.storage import StrPath, as_text, read_bytes
 
-Source = StrPath | Image.Image | np.ndarray | Situation | dict[str, Any] | Sequence[Sequence[Any]]
-Intrinsics = Sequence[float] | Mapping[str, float] | np.ndarray
-Opener = Callable[[], tuple[Image.Image, tuple[int, int]]]
+type Source = StrPath | Image.Image | np.ndarray | Situation | dict[str, Any] | Sequence[Sequence[Any]]
+type Intrinsics = Sequence[float] | Mapping[str, float] | np.ndarray
+type Opener = Callable[[], tuple[Image.Image, tuple[int, int]]]
 
 KINDS: dict[str, type[Situation]] = {"segments": Scene, "organisms": FoodWeb, "facts": Facts}  # by their key
 DOMAINS: dict[str, type[Situation]] = {
