@@ -11,7 +11,7 @@ from pydantic_core import to_jsonable_python
 
 from worlds.errors import InputError, first_problem
 from worlds.photos import Size
-from worlds.readers.detections.shapes import Mask, Polygon
+from worlds.readers.detections.shapes import Mask, Polygon, has_area
 from worlds.records import Record
 from worlds.scene import MAX_SEGMENTS
 
@@ -28,8 +28,14 @@ class Annotation:
     extras: dict[str, Any] = field(default_factory=dict)
 
     @property
+    def has_outline(self) -> bool:
+        return any(isinstance(shape, Mask) or has_area(shape) for shape in self.outline)
+
+    @property
     def polygons(self) -> list[Polygon]:
-        return [shape for shape in (*self.outline, self.box) if not isinstance(shape, Mask | None)]
+        """Those that say where it lies."""
+        shapes = self.outline if self.has_outline else [self.box]
+        return [shape for shape in shapes if not isinstance(shape, Mask | None)]
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """COCO's files, and the lists like its results that Ultralytics, Hugging Face and torchvision give."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import AliasChoices, Field, NonNegativeFloat
+from pydantic import AliasChoices, Field
 
 from worlds.errors import InputError
 from worlds.readers.detections.annotations import Annotation, Entry, Sheet, Wanted, numbered, reading
@@ -31,7 +31,7 @@ class _Contour(Record):
 class _Result(Entry):
     image_id: str | None = None
     category_id: int | None = None
-    label: str | int | None = None
+    label: int | str | None = None
     name: str | None = None
     kind: int | str | None = Field(None, validation_alias=AliasChoices("class", "class_name", "category", "class_id"))
     score: Probability | None = Field(1.0, validation_alias=AliasChoices(*SCORES))
@@ -44,16 +44,19 @@ class _Result(Entry):
     segments: _Contour | None = None
     mask: Any = None
     iscrowd: bool = False
-    area: NonNegativeFloat | None = None  # measured again
+    area: Any = None  # measured again
 
-    def annotation(self) -> Annotation:
+    def annotation(self, categories: Container[int]) -> Annotation:
         extras = self.extras
         attributes = extras["attributes"] if isinstance(extras.get("attributes"), dict) else {}
         degrees = self.rotation or float(attributes.pop("rotation", None) or 0)  # CVAT's
         self._check_unread({**extras, **attributes})
-        labels = (self.label, self.name, self.kind, self.category_id)
-        if (label := min(labels, key=lambda each: (each in (None, ""), isinstance(each, int)))) is None:
+        labels = {"label": self.label, "category_id": self.category_id, "name": self.name, "class": self.kind}
+        given = [each for each in labels.values() if each not in (None, "")]
+        label = min(given, key=lambda each: isinstance(each, int) and each not in categories, default=None)
+        if label is None:
             raise ValueError("it has no label, name or category_id")
+        extras |= {key: each for key, each in labels.items() if isinstance(each, str) and each not in ("", label)}
         return Annotation(
             label,
             self._outline(),
@@ -66,6 +69,8 @@ class _Result(Entry):
 
     def _check_unread(self, extras: Mapping[str, Any]) -> None:
         for key, value in extras.items():
+            if isinstance(value, bool) or (isinstance(value, str) and value[:1].isalpha()):
+                continue
             if "score" not in self.model_fields_set and _LIKE_A_SCORE.search(key) and value != 1:
                 raise ValueError(f"if “{key}” is its probability, call it “score”; if not, add a score of 1")
             if key in ("angle", "theta") and value and not (self.poly or self.segmentation):
@@ -79,9 +84,8 @@ class _Result(Entry):
             return [run_mask(runs.counts, runs.size[::-1], "F")]
         if self.segments:
             return [polygon(list(zip(self.segments.x, self.segments.y, strict=True)))]
-        return list(
-            map(polygon, _Polygons(segmentation=self.poly if self.segmentation is None else self.segmentation).lines)
-        )
+        outline = _Polygons(segmentation=self.poly if self.segmentation is None else self.segmentation)
+        return [polygon(line) for line in outline.lines]
 
     def _box(self, degrees: float) -> Polygon | None:
         if self.bbox:
@@ -137,17 +141,18 @@ def read_coco(content: Mapping[str, Any], wanted: Wanted) -> Sheet:
     entries = [entry for owner, entry in zip(owners, whole.annotations, strict=True) if owner == chosen]
     if any("segments_info" in entry for entry in entries):
         raise InputError("This is COCO's panoptic format, whose masks lie in other files: use the instances format.")
-    annotations = []
+    annotations, names = [], {category.id: category.name for category in whole.categories}
     for place, entry in numbered(entries):
         with reading(place):
-            annotations.append(_Result.model_validate(_with_box(entry)).annotation())
+            annotations.append(_Result.model_validate(_with_box(entry)).annotation(names))
     sizes = ((i.width, i.height) for i in whole.images if i.id == chosen and i.width and i.height)
     return Sheet(
         annotations,
         next(sizes, None),
-        {category.id: category.name for category in whole.categories},
+        names,
         coco_ids=any("category_id" in entry for entry in entries),
-        coco_boxes=all("bbox" in entry and "bbox_mode" not in entry for entry in entries),
+        coco_boxes=all("bbox" in entry and "bbox_mode" not in entry for entry in entries)
+        and all(each.box is not None and not each.has_outline for each in annotations),
     )
 
 

@@ -30,6 +30,8 @@ class Mask:
 
 def polygon(coordinates: Any) -> Polygon:
     flat = np.ravel(np.asarray(coordinates, float))
+    if not (np.abs(flat) <= MAX_PIXELS).all():
+        raise ValueError("some of its positions are not numbers of pixels")
     return flat[: len(flat) // 2 * 2].reshape(-1, 2)
 
 
