@@ -1,7 +1,5 @@
 """Queries over all worlds at once, against ProbLog's exact inference and against one world at a time."""
 
-from typing import cast
-
 from problog import get_evaluatable
 from problog.program import PrologString
 
@@ -9,7 +7,7 @@ from bench.timing import median, random_scene, timed
 from qa import query
 from qa.answering import setting
 from qa.evaluation.tables import table
-from qa.logic import engine, sessions
+from qa.logic import engine
 from qa.logic.terms import listed, term
 from qa.vocabulary import built_in
 from worlds.sampling import DEFAULT_WORLDS, possible_worlds
@@ -49,11 +47,13 @@ def _exact(program: PrologString, back_end: str) -> dict[str, float]:
 
 def _through_pyswip(scene: Scene, goal: str, count: int) -> None:
     """The plain way: Python asserts a world, asks, and asserts the next."""
-    worlds, prolog = possible_worlds(scene, count), cast(sessions.Embedded, sessions.current()).prolog
+    from pyswip import Prolog
+
+    worlds = possible_worlds(scene, count)
     rows = [(list(map(term, rivals)), row) for rivals, row in worlds.facts()]
     for world in range(count):
         facts = listed(rivals[row[world]] for rivals, row in rows if row[world] < len(rivals))
-        list(prolog.query(f"worlds:assert_facts({facts}), pictures:({goal})"))
+        list(Prolog.query(f"worlds:assert_facts({facts}), pictures:({goal})"))
 
 
 def report() -> str:

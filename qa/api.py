@@ -16,8 +16,8 @@ from qa.collection.searching import Hit, hits
 from qa.collection.totals import answer_collection
 from qa.domains import domain_for, open_domain
 from qa.explaining.explanation import explanation
-from qa.logic import engine
-from qa.logic.engine import TIME_LIMIT, Solution
+from qa.logic.engine import TIME_LIMIT, Solutions
+from qa.logic.rules import read_rules
 from worlds.depth import Depth
 from worlds.errors import InputError
 from worlds.readers.sources import Intrinsics, Source, is_list_of_links, perceive
@@ -64,9 +64,8 @@ def setting_of(
     check_settings(worlds, seed)
     chosen = None if domain is None else open_domain(domain)
     situation = perceive(source, depth=depth, intrinsics=intrinsics, domain=domain)
-    setting = Setting(
-        situation, domain_for(situation, chosen), worlds, seed, model, (), engine.read_rules(rules), time_limit
-    )
+    own_rules = None if rules is None else read_rules(rules)
+    setting = Setting(situation, domain_for(situation, chosen), worlds, seed, model, (), own_rules, time_limit)
     return replace(setting, given=as_goals(given, setting))
 
 
@@ -132,11 +131,11 @@ def query(
     seed: int = 0,
     model: StrPath | Model | None = None,
     time_limit: float = TIME_LIMIT,
-) -> list[Solution]:
+) -> Solutions:
     """The solutions of a Prolog goal with their probabilities, likeliest first.
 
     Variables that begin with an underscore are summed out. `rules` is a Prolog file of further predicates. `model`
-    scores the choices that the goal makes.
+    scores the choices that the goal makes; if they are too many to follow, the result is marked `estimated`.
     """
     setting = setting_of(
         scene,

@@ -16,6 +16,7 @@ from qa.collection import checklist
 from qa.collection.indexing import index
 from qa.display import answer_text, solutions_text, vocabulary_text
 from qa.logic import terms
+from qa.logic.engine import ESTIMATED
 from worlds.depth import DepthMap
 from worlds.errors import InputError, MultiworldError
 from worlds.facts import Facts
@@ -166,6 +167,9 @@ def _import(options: Namespace) -> None:
 
 def _query(options: Namespace) -> None:
     solutions = solutions_in(_setting(options), options.goal)
+    sys.set_int_max_str_digits(0)  # json refuses long integers
+    if options.json and solutions.estimated and not solutions:
+        print(ESTIMATED, file=sys.stderr)
     for line in [json.dumps(vars(solution)) for solution in solutions] if options.json else [solutions_text(solutions)]:
         print(line)
 

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable
 
 from qa.answering.answer import Answer
-from qa.logic.engine import Solution
+from qa.logic.engine import ESTIMATED, Solution, Solutions
 from qa.vocabulary import built_in, visible_names
 from worlds.records import Entity
 from worlds.scene import COLOR, Scene, Segment
@@ -30,12 +30,12 @@ def _object_text(found: Entity) -> str:
     return f"{found.id} ({max(found.classes, key=found.classes.__getitem__, default='unknown')})"
 
 
-def solutions_text(solutions: Iterable[Solution]) -> str:
+def solutions_text(solutions: Solutions) -> str:
     def line(solution: Solution) -> str:
         bindings = ", ".join(f"{name} = {_term_text(value)}" for name, value in solution.bindings.items())
         return f"{solution.probability:.3f}  {bindings or 'true'}"
 
-    return "\n".join(map(line, solutions)) or "0.000  false"
+    return ("\n".join(map(line, solutions)) or "0.000  false") + f"\n% {ESTIMATED}" * solutions.estimated
 
 
 def _term_text(value: object) -> str:

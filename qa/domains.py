@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from qa.logic import PROLOG
-from qa.logic.terms import File
+from qa.logic.rules import File, read_rules
 from worlds.errors import InputError
 from worlds.foodweb import FoodWeb
 from worlds.records import Situation
@@ -49,9 +49,7 @@ def open_domain(domain: StrPath | Domain) -> Domain:
         raise InputError(f"There is no domain {domain}: give rooms, foodwebs, or a folder that has a {PROLOG_FILE}.")
     lexicon = prolog.with_name(LEXICON_FILE)
     lexicons = (read_text(lexicon) if lexicon.exists() else "",)
-    return Domain(
-        str(domain), lexicons, str(weights) if weights.exists() else None, prolog=(str(prolog), read_text(prolog))
-    )
+    return Domain(str(domain), lexicons, str(weights) if weights.exists() else None, prolog=read_rules(prolog))
 
 
 def domain_for(situation: Situation, domain: StrPath | Domain | None = None) -> Domain:

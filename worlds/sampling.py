@@ -38,6 +38,7 @@ class Worlds:
     choices: np.ndarray
     weights: np.ndarray
     searched: bool = False  # these are the executions of one goal
+    estimated: bool = False  # a beam chose them, and left some out
 
     def __len__(self) -> int:
         return len(self.weights)

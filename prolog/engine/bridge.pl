@@ -1,11 +1,12 @@
 :- module(bridge,
-          [ reply/2,
-            serve/0
+          [ reply/2
           ]).
 :- use_module(library(apply)).
+:- use_module(library(http/json), [json_write/3]).
 :- use_module(library(lists)).
-:- use_module(library(time)).
 :- use_module(choices).
+:- use_module(errors).
+:- use_module(escapes).
 :- use_module(goals).
 :- use_module(inference).
 :- use_module(quantifiers).
@@ -13,6 +14,7 @@
 :- use_module(worlds).
 :- autoload(confinement, [confine/1]).
 :- autoload(proofs, [proof/3]).
+:- autoload(sources, [companion/2, in_named_modules/1]).
 
 /** <module> Requests from Python
 
@@ -29,64 +31,50 @@ one JSON string.
 goals:replaced(halt, throw(error(permission_error(halt, process, python), _))).
 goals:replaced(halt(_), throw(error(permission_error(halt, process, python), _))).
 
-%!  reply(+Request, -Json:string) is det.
+%!  reply(+Request:text, -Json:string) is det.
 %
-%   Json is ["ok", Result], ["timeout", Seconds], ["undecided", Text] or
-%   ["error", Text].
+%   Json is ["ok", Result], or "timeout", "undecided" or "error" with a text.
 
-reply(Request, Json) :-
-    catch(( b_setval(replying, true),
-            request(Request, Result),
-            Reply = [ok, Result]
-          ),
+reply(Text, Json) :-
+    catch(escapable(( b_setval(replying, true),
+                      term_string(Request, Text, [module(bridge)]),
+                      request(Request, Result),
+                      plain([ok, Result], Reply),
+                      b_setval(replying, false)
+                    )),
           Error,
           failure(Error, Reply)),
-    with_output_to(string(Json), json(Reply)).
+    with_output_to(string(Json), json_write(current_output, Reply, [width(0)])).
 
 %   Python sends this signal on Ctrl-C. It may arrive after the request is done.
 
 interrupt :-
     (   nb_current(replying, true)
-    ->  throw(interrupted)
+    ->  escape(interrupted)
     ;   true
     ).
 
-failure(timeout(Seconds), [timeout, Seconds]) :-
-    !.
 failure(Error, [Status, Text]) :-
     (   Error = undecided(_, _, _)
     ->  Status = undecided
-    ;   Status = error
+    ;   lifting:forget_rules,           % some may be half done
+        (   ( Error = timeout(_) ; Error = recursing(timeout(_), _) )
+        ->  Status = timeout
+        ;   Status = error
+        )
     ),
     error_text(Error, Text).
-
-%!  serve is det.
-%
-%   In a process of its own: reply in one line to each request on standard input.
-
-serve :-
-    set_stream(user_input, encoding(utf8)),
-    set_stream(user_output, encoding(utf8)),
-    prompt(_, ''),
-    repeat,
-    read_term(user_input, Request, []),
-    (   Request == end_of_file
-    ->  !
-    ;   with_output_to(string(_), reply(Request, Json)),
-        format("~w~n", [Json]),
-        flush_output,
-        fail
-    ).
-
 
 request(use_worlds(Certain, Variables, Weights), []) :-
     use_worlds(Certain, Variables, Weights).
 request(sandbox, []) :-
     assertz(sandboxed).
-request(domain_module(Shipped, Own, Seconds), Module) :-
-    within(Seconds, domain_module(Shipped, Own, Module)).
-request(goal_module(Domain, Rules, Seconds), Module) :-
-    within(Seconds, goal_module(Domain, Rules, Module)).
+request(domain_module(Shipped, Own, Seconds), Layer) :-
+    within(Seconds, domain_module(Shipped, Own, Module)),
+    layer_row(Own, Module, Layer).
+request(goal_module(Domain, Rules, Seconds), Layer) :-
+    within(Seconds, goal_module(Domain, Rules, Module)),
+    layer_row(Rules, Module, Layer).
 request(defines(Module, Name/Arity), Defined) :-
     functor(Head, Name, Arity),
     whether(predicate_property(Module:Head, defined), Defined).
@@ -94,10 +82,11 @@ request(own_predicates(Module), Rows) :-
     findall([Name, Arity], own_predicate(Module, Name/Arity), Rows).
 request(outcomes(Module, Text, Variables, Seconds), [Given, Rows]) :-
     goal_about(Variables, Text, Module, Values, Goal),
-    within(Seconds,
-           ( solution_masks(at_once, Values, Goal, Solutions),
-             presupposed(at_once, Goal, Presupposed)
-           )),
+    running(Goal,
+            within(Seconds,
+                   ( solution_masks(at_once, Values, Goal, Solutions),
+                     presupposed(at_once, Goal, Presupposed)
+                   ))),
     hexadecimal(Presupposed, Given),
     findall([Data, Hex],
             ( member(Found-Mask, Solutions),
@@ -107,36 +96,42 @@ request(outcomes(Module, Text, Variables, Seconds), [Given, Rows]) :-
             Rows).
 request(looked_up(Module, Text, Seconds), Facts) :-
     goal_about([], Text, Module, _, Goal),
-    within(Seconds, looked_up(Goal, Found)),
+    running(Goal, within(Seconds, looked_up(Goal, Found))),
     maplist(data, Found, Facts).
 request(proof(Module, Text, World, Seconds), Rows) :-
     checked_goal(Text, Module, Goal, Bindings),
-    (   within(Seconds, proof(World, Module:Goal, Steps))
+    (   running(Module:Goal, within(Seconds, proof(World, Module:Goal, Steps)))
     ->  maplist(name_variable, Bindings),
         maplist(step_row(Module), Steps, Rows)
     ;   Rows = []
     ).
 request(next_choices(Module, Text, Method, Paths, Seconds), Rows) :-
     goal_about([], Text, Module, _, Goal),
-    within(Seconds, maplist(next_choice(Goal, Method), Paths, Nexts)),
+    running(Goal, within(Seconds, maplist(next_choice(Goal, Method), Paths, Nexts))),
     maplist(choice_row, Nexts, Rows).
 request(query(Module, Text, Method, Seconds), [Names, Rows]) :-
     checked_goal(Text, Module, Goal, Bindings),
     reported(Bindings, Reported),
     maplist(binding, Reported, Names, Values),
-    within(Seconds,
-           ( solution_masks(Method, Values, Module:Goal, Solutions),
-             presupposed(Method, Module:Goal, Given)
-           )),
+    running(Module:Goal,
+            within(Seconds,
+                   ( solution_masks(Method, Values, Module:Goal, Solutions),
+                     presupposed(Method, Module:Goal, Given)
+                   ))),
     weights_within(Given, Weights),
     maplist(row(Weights), Solutions, Rows).
 request(values(Module, Text, Variables, Seconds), Rows) :-
     goal_about(Variables, Text, Module, Values, Goal),
-    within(Seconds, probabilities(Values, Goal, Solutions)),
+    running(Goal, within(Seconds, probabilities(Values, Goal, Solutions))),
     findall([Found, Probability], member(Found-Probability, Solutions), Rows).
 request(scan(Module, Text, Variables, Sent, Scenes, Seconds), Result) :-
     goal_about(Variables, Text, Module, Values, Goal),
-    timed_out_as(Seconds, scan(Values, Goal, Sent, Scenes, Seconds, Result)).
+    running(Goal, scan(Values, Goal, Sent, Scenes, Seconds, Result)).
+
+layer_row(none, Module, [Module, [], no]).
+layer_row(_-_, Module, [Module, Files, Named]) :-
+    findall(File, companion(Module, File), Files),
+    whether(in_named_modules(Module), Named).
 
 checked_goal(Text, Module, Goal, Bindings) :-
     read_goal(Text, Module, Goal, Bindings),
@@ -160,11 +155,24 @@ bound_in(Bindings, Name, Value) :-
 hexadecimal(Mask, Hex) :-
     format(string(Hex), "~16r", [Mask]).
 
-within(Seconds, Goal) :-
-    timed_out_as(Seconds, call_with_time_limit(Seconds, Goal)).
+%   Work runs the user's Goal.
 
-timed_out_as(Seconds, Goal) :-
-    catch(Goal, time_limit_exceeded, throw(timeout(Seconds))).
+running(Module:Goal, Work) :-
+    nb_setval(ran_natively, false),
+    catch(call_cleanup(once(Work), tidy(Module)), Error, stopped(Error, Module:Goal)).
+
+tidy(Module) :-
+    (   nb_getval(ran_natively, true)
+    ->  forget_new_predicates(Module)
+    ;   true
+    ).
+
+stopped(Error, Goal) :-
+    (   ( Error = timeout(_) ; Error = error(resource_error(_), _) ),
+        catch(untabled_recursion(Goal, Indicator), error(_, _), fail)
+    ->  throw(recursing(Error, Indicator))
+    ;   throw(Error)
+    ).
 
 binding(Name=Value, Name, Value).
 
@@ -207,38 +215,12 @@ data(Term, Data) :-
 
 %   Lists and numbers stay what they are; any other term becomes its text.
 
-json(Term) :-
-    (   ( integer(Term) ; float(Term), abs(Term) < inf )
-    ->  write(Term)
+plain(Term, Plain) :-
+    (   ( atom(Term) ; string(Term) ; integer(Term) ; float(Term), abs(Term) < inf )
+    ->  Plain = Term
     ;   is_list(Term)
-    ->  put_char('['),
-        foldl(element, Term, '', _),
-        put_char(']')
-    ;   ( atom(Term) ; string(Term) )
-    ->  json_string(Term)
-    ;   \+ \+ ( copy_term_nat(Term, Plain),
-                numbervars(Plain, 0, _, [singletons(true)]),
-                format(string(Text), "~q", [Plain]),
-                json_string(Text)
-              )
-    ).
-
-element(Term, Separator, ',') :-
-    write(Separator),
-    json(Term).
-
-json_string(Text) :-
-    (   split_string(Text, "\\\"\n", "", [_]),
-        \+ sub_string(Text, _, _, _, "\0\")
-    ->  format('"~w"', [Text])
-    ;   string_codes(Text, Codes),
-        put_char('"'),
-        maplist(json_code, Codes),
-        put_char('"')
-    ).
-
-json_code(Code) :-
-    (   memberchk(Code, `\\"\n\0\`)
-    ->  format("\\u~|~`0t~16r~4+", [Code])
-    ;   put_code(Code)
+    ->  maplist(plain, Term, Plain)
+    ;   copy_term_nat(Term, Copy),
+        numbervars(Copy, 0, _, [singletons(true)]),
+        format(string(Plain), "~q", [Copy])
     ).

@@ -6,6 +6,7 @@
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
+:- use_module(escapes).
 :- use_module(inference).
 :- use_module(masks, []).
 :- use_module(worlds).
@@ -52,18 +53,27 @@ decide(Name, Options, Weights) :-
     (   ( searched ; possible(chosen(Name, _)) )
     ->  true
     ;   nb_current(path, Path),
-        Path = path(Indices, Taken),
-        Next is Taken+1,
-        arg(Next, Indices, Index)
-    ->  nb_setarg(2, Path, Next),
-        nth0(Index, Options, Value),
-        assume(chosen(Name, Value))
+        step_on(Path, Name, Options, Fact)
+    ->  assume(Fact)
     ;   priors(Options, Weights, Priors),
         (   unforeseen(Name, Options, Priors)
         ->  true
-        ;   throw(undecided(Name, Options, Priors))
+        ;   escape(undecided(Name, Options, Priors))
         )
     ).
+
+%   A step that is taken holds its fact in place of its index, since what is assumed in
+%   one world of a goal that goes world by world ends with that world.
+
+step_on(path(Steps, _), Name, _, chosen(Name, Value)) :-
+    arg(_, Steps, chosen(Name, Value)).
+step_on(Path, Name, Options, chosen(Name, Value)) :-
+    Path = path(Steps, Taken),
+    Next is Taken+1,
+    arg(Next, Steps, Index),
+    nth0(Index, Options, Value),
+    nb_setarg(Next, Steps, chosen(Name, Value)),
+    nb_setarg(2, Path, Next).
 
 priors(Options, Weights, Priors) :-
     must_be(list(ground), Options),
@@ -87,15 +97,17 @@ priors(Options, Weights, Priors) :-
 %   feature(Name, Value, Feature, Amount), which sees the choices so far in chosen/2.
 
 next_choice(Module:Goal, Method, Path, Next) :-
-    compound_name_arguments(Indices, indices, Path),
+    compound_name_arguments(Steps, steps, Path),
     setup_call_cleanup(
-        nb_setval(path, path(Indices, 0)),
-        catch(( solution_masks(Method, [], Module:Goal, [_])
-              ->  Next = solved
-              ;   Next = failed
-              ),
+        nb_setval(path, path(Steps, 0)),
+        catch(escapable(( solution_masks(Method, [], Module:Goal, [_])
+                        ->  Next = solved
+                        ;   Next = failed
+                        )),
               undecided(Name, Options, Priors),
-              ( maplist(offer(Module, Name), Options, Priors, Offers),
+              ( nb_getval(path, path(Taken, _)),
+                forall(( arg(_, Taken, Fact), Fact = chosen(_, _), \+ possible(Fact) ), assume(Fact)),
+                maplist(offer(Module, Name), Options, Priors, Offers),
                 Next = choice(Name, Offers)
               )),
         ( nb_delete(path),

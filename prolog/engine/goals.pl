@@ -4,26 +4,26 @@
             own_predicate/2,
             read_goal/4,
             reported/2,
-            error_text/2
+            forget_new_predicates/1,
+            untabled_recursion/2
           ]).
 :- use_module(library(apply)).
 :- use_module(library(gensym)).
 :- use_module(library(lists)).
 :- use_module(core, []).
+:- use_module(lifting).
+:- autoload(sources, [load_rules/2, written_by_user/1]).
 
 /** <module> The user's goals and rules: where they live and how they are read
 */
-
-:- thread_local
-    loading/0,
-    problem/1.
 
 %!  own_predicate(?Module, ?Indicator) is nondet.
 %
 %   A user's file defines it for the goals of Module.
 
 :- dynamic
-    own_predicate/2.
+    own_predicate/2,
+    loaded_with/2.                      % Module, Indicators of its dynamic predicates
 
 %!  domain_module(+Shipped, +Own, -Module) is det.
 %
@@ -66,17 +66,30 @@ layer(Domain, Rules, Open, Module) :-
            ( @(redefine_system_predicate(Head), Module),
              assertz(Module:(Head :- Body))
            )),
+    op(0, fx, Module:(table)),          % as an operator, it makes `C = table, ...` a syntax error
     (   Rules == none
     ->  true
-    ;   declares_tables(Rules)
-    ->  load_rules(Rules, Module)
-    ;   table_is_furniture(Module),
+    ;   forget_rules,                   % a module of the user's may be about to change
         load_rules(Rules, Module)
     ),
-    table_is_furniture(Module),
     findall(Indicator, defined_in(Module, Domain, Indicator), Defined),
     maplist(joined_to(Domain, Open, Module), Defined),
-    forall(own_predicate(Domain, Indicator), assertz(own_predicate(Module, Indicator))).
+    forall(own_predicate(Domain, Indicator), assertz(own_predicate(Module, Indicator))),
+    forall(inherited(Module, Domain, Predicate),
+           ( export(Predicate),
+             Module:import(Predicate)
+           )),
+    dynamic_predicates(Module, Dynamic),
+    assertz(loaded_with(Module, Dynamic)).
+
+%   Were it not imported, to assert it would make a new predicate that hides the domain's.
+
+inherited(Module, Domain, Home:Name/Arity) :-
+    current_predicate(Domain:Name/Arity),
+    \+ sub_atom(Name, 0, _, _, $),
+    functor(Head, Name, Arity),
+    written_in(Domain:Head, Home),
+    written_in(Module:Head, Home).
 
 defined_in(Module, Domain, Name/Arity) :-
     current_predicate(Module:Name/Arity),
@@ -105,57 +118,12 @@ joined_to(Domain, Open, Module, Name/Arity) :-
     ;   assertz(own_predicate(Module, Name/Arity))
     ).
 
-%   As an operator, `table` makes `C = table, ...` a syntax error.
-
-table_is_furniture(Module) :-
-    op(0, fx, Module:(table)).
-
-declares_tables(_-Text) :-
-    split_string(Text, "-", " \t", Parts),
-    nextto(Before, After, Parts),
-    sub_string(Before, _, 1, 0, ":"),
-    sub_string(After, 0, _, _, "table "),
-    !.
-
 %!  replaced(?BuiltIn, ?Body) is nondet.
 %
 %   Hook: in goals and rules, BuiltIn means Body.
 
 :- multifile
     replaced/2.
-
-load_rules(File-Text, Module) :-
-    retractall(problem(_)),
-    atomic_list_concat([File, Module], #, Source),  % one file may serve many modules
-    setup_call_cleanup(
-        ( open_string(Text, Stream),
-          assertz(loading)
-        ),
-        load_files(Module:Source, [stream(Stream)]),
-        ( retractall(loading),
-          close(Stream)
-        )),
-    (   problem(Problem)
-    ->  throw(bad_rules(Problem))
-    ;   true
-    ).
-
-:- multifile
-    user:message_hook/3.
-
-user:message_hook(Message, Kind, _) :-
-    loading,
-    (   Kind == error
-    ->  error_text(Message, Text),
-        (   Message = error(syntax_error(_), Place),
-            arg(2, Place, Line)
-        ->  true
-        ;   source_location(_, Line)
-        ),
-        format(string(Problem), "line ~w: ~w", [Line, Text]),
-        assertz(problem(Problem))
-    ;   Kind == warning
-    ).
 
 %!  read_goal(+Text, +Module, -Goal, -Names:list) is det.
 %
@@ -183,27 +151,46 @@ reported(Names, Reported) :-
 hidden(Name=_) :-
     sub_atom(Name, 0, _, _, '_').
 
-%!  error_text(+Error, -Text:string) is det.
+%!  forget_new_predicates(+Module) is det.
 %
-%   Error in one line, without Prolog's context.
+%   Abolish those that a goal has asserted, of which snapshot/1 takes back only the clauses.
 
-error_text(error(existence_error(procedure, Indicator), _), Text) :-
+forget_new_predicates(Module) :-
+    loaded_with(Module, Before),
+    dynamic_predicates(Module, Now),
+    subtract(Now, Before, New),
+    forall(member(Indicator, New), abolish(Module:Indicator)).
+
+dynamic_predicates(Module, Indicators) :-
+    findall(Name/Arity,
+            ( current_predicate(Module:Name/Arity),
+              functor(Head, Name, Arity),
+              predicate_property(Module:Head, dynamic)
+            ),
+            Indicators).
+
+%!  untabled_recursion(+Goal, -Indicator) is semidet.
+%
+%   The module-qualified Goal may reach a rule of the user's that calls itself.
+
+untabled_recursion(Module:Goal, Name/Arity) :-
+    findall(Rule, lifting:called(Goal, Module, Rule), Called),
+    users_rules(Called, [], Reached),
+    member(Home:Head, Reached),
+    \+ predicate_property(Home:Head, tabled),
+    findall(Callee, lifting:rule_calls(Home:Head, Callee), Callees),
+    users_rules(Callees, [], Below),
+    memberchk(Home:Head, Below),
     !,
-    strip_module(Indicator, _, Plain),
-    format(string(Text), "there is no predicate ~q", [Plain]).
-error_text(error(resource_error(_), _), "it ran out of memory; does it recurse without end?") :-
-    !.
-error_text(error(Formal, _), Text) :-
-    !,
-    message_to_string(error(Formal, _), Lines),
-    normalize_space(string(Text), Lines).
-error_text(undecided(Name, _, _), Text) :-
-    !,
-    format(string(Text), "it makes the choice ~q, which only query() and ask() about one situation can follow", [Name]).
-error_text(unsafe(Culprit), Text) :-
-    !,
-    format(string(Text), "the sandbox does not allow ~w", [Culprit]).
-error_text(bad_rules(Text), Text) :-
-    !.
-error_text(Ball, Text) :-
-    format(string(Text), "it threw ~q", [Ball]).
+    functor(Head, Name, Arity).
+
+users_rules([], Seen, Reached) :-
+    reverse(Seen, Reached).
+users_rules([Rule|Rules], Seen, Reached) :-
+    (   Rule \== unknown,
+        \+ memberchk(Rule, Seen),
+        written_by_user(Rule)
+    ->  findall(Callee, lifting:rule_calls(Rule, Callee), Queue, Rules),
+        users_rules(Queue, [Rule|Seen], Reached)
+    ;   users_rules(Rules, Seen, Reached)
+    ).

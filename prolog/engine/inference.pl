@@ -9,6 +9,7 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(occurs)).
 :- use_module(library(prolog_code)).
 :- use_module(library(terms)).
 :- use_module(lifting).
@@ -91,12 +92,21 @@ solution_masks(Method, Template, Goal, Solutions) :-
 goal_code(Method, Template, Goal, Code, Mask) :-
     every_world(Every),
     (   Method == at_once,
+        \+ declares(Goal),
         mapsubterms(asserted, Goal, Plain),
         lifted(Plain, Template, In, Mask, Lifted)
     ->  In = Every,
         Code = lifting:Lifted
     ;   Code = inference:in_each_world(Every, Template, Goal, Mask)
     ).
+
+%   Lifting would find that what it is about to assert does not exist.
+
+declares(Goal) :-
+    sub_term(Term, Goal),
+    compound(Term),
+    compound_name_arity(Term, Name, 1),
+    memberchk(Name, [assert, asserta, assertz, dynamic]).
 
 %   The `true` lets lifting merge the solutions of a presupposition that binds nothing.
 
@@ -127,8 +137,11 @@ note_lookup(Fact) :-
     ;   assertz(lookup(Fact))
     ).
 
+%   A goal that changes the database cannot be lifted. Here, its changes end with each world.
+
 in_each_world(Every, Template, Goal, Mask) :-
     Last is msb(Every),
+    nb_setval(ran_natively, true),
     in_worlds(0, Last, Template, Goal, Mask).
 
 %   Halving keeps the masks in hand few, however many worlds there are.
@@ -136,7 +149,7 @@ in_each_world(Every, Template, Goal, Mask) :-
 in_worlds(World, World, Template, Goal, Mask) :-
     !,
     assert_world(World),
-    findall(Template, Goal, Solutions),
+    snapshot(findall(Template, Goal, Solutions)),
     member(Template, Solutions),
     Mask is 1 << World.
 in_worlds(First, Last, Template, Goal, Mask) :-

@@ -33,7 +33,8 @@ basic(choices:choose(_, _, _, _)).
 
 proof(World, Module:Goal, Steps) :-
     assert_world(World),
-    once(phrase(proved(Goal, Module), Plain)),
+    nb_setval(ran_natively, true),
+    snapshot(phrase(proved(Goal, Module), Plain)),
     maplist(weighed_step, Plain, Steps).
 
 weighed_step(fact(Module:Fact), step(Fact, Probability, [])) :-

@@ -11,6 +11,7 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(library(readutil)).
+:- use_module(escapes).
 :- use_module(goals).
 :- use_module(inference).
 :- use_module(worlds).
@@ -140,7 +141,10 @@ in_time(Goal) :-
     setting(time_limit(Seconds)),
     thread_self(Caller),
     setup_call_cleanup(thread_create(interrupt_after(Seconds, Caller), Watcher),
-                       once(Goal),
+                       escapable(( b_setval(watcher, Watcher),
+                                   call(Goal),
+                                   b_setval(watcher, none)
+                                 )),
                        ( catch(thread_send_message(Watcher, done), error(_, _), true),
                          thread_join(Watcher)
                        )).
@@ -149,7 +153,13 @@ interrupt_after(Seconds, Caller) :-
     thread_self(Watcher),
     (   thread_get_message(Watcher, done, [timeout(Seconds)])
     ->  true
-    ;   thread_signal(Caller, throw(error(time_limit(Seconds), _)))
+    ;   thread_signal(Caller, expire(Watcher, Seconds))
+    ).
+
+expire(Watcher, Seconds) :-
+    (   nb_current(watcher, Watcher)
+    ->  escape(error(time_limit(Seconds), _))
+    ;   true
     ).
 
 :- multifile

@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(time)).
+:- use_module(escapes).
 :- use_module(inference).
 :- use_module(masks).
 :- use_module(worlds).
@@ -51,17 +51,18 @@ scan(Template, Goal, Sent, Scenes, Seconds, Result) :-
 evaluation(Template, Goal, Code, Mask) :-
     goal_code(at_once, Template, Goal, Code, Mask),
     (   Code = inference:_
-    ->  forall(uncertain(Fact), want_fact(Fact))    % a world is asserted whole
+    ->  forall(uncertain(Fact), want_fact(Fact)),   % a world is asserted whole
+        want([geometry])
     ;   true
     ),
     stop_if_wanting.
 
 table_of(Template, Goal, Code, Mask, Seconds, Items, Rows) :-
     load_items(Items),
-    catch(call_with_time_limit(Seconds,
-                               ( solutions(Template, Code, Mask, Solutions),
-                                 presupposed(at_once, Goal, Given)
-                               )),
+    catch(within(Seconds,
+                 ( solutions(Template, Code, Mask, Solutions),
+                   presupposed(at_once, Goal, Given)
+                 )),
           Error,
           ( stop_if_wanting,
             throw(Error)

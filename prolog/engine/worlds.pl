@@ -69,7 +69,7 @@ declare_uncertain(Indicators) :-
 %   A plane is written as a list of 4096-bit chunks, highest first.
 
 load_worlds(Certain, Variables, Weights) :-
-    forall(retract(loaded(Head)), retractall(Head)),
+    forall(( retract(loaded(Head)), retract(Head) ), true),
     forall(( member(Module:Facts, Certain),
              member(Fact, Facts)
            ),
@@ -129,7 +129,7 @@ assert_world(World) :-
                 value_in(Planes, World, Index),
                 outcome(Fact, Variable, Index)
             ;   masked(Fact, Mask),
-                getbit(Mask, World) =:= 1
+                (Mask >> World) /\ 1 =:= 1
             ),
             Facts),
     assert_facts(Facts).
@@ -160,7 +160,7 @@ forget_assumptions :-
 value_in([], _, 0).
 value_in([Plane|Planes], World, Value) :-
     value_in(Planes, World, High),
-    Value is High << 1 \/ getbit(Plane, World).
+    Value is High << 1 \/ ((Plane >> World) /\ 1).
 
 %!  every_world(-Mask) is semidet.
 %!  fact_mask(?Fact, -Mask) is nondet.

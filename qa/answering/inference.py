@@ -19,13 +19,13 @@ from qa.answering.vocabulary import interpreted
 from qa.answering.witnesses import witnessed
 from qa.language.readings import Objection
 from qa.logic import engine
-from qa.logic.engine import GoalError, Solution
+from qa.logic.engine import ESTIMATED, GoalError, Solutions
 from worlds.errors import InputError
 
 FAINTEST = 5e-4  # less likely answers are left out of the distribution
 
 
-def solutions_in(setting: Setting, goal: str) -> list[Solution]:
+def solutions_in(setting: Setting, goal: str) -> Solutions:
     engine.check_goal(goal)
     try:
         return setting.over(goal, lambda run: engine.solve(run.worlds, goal, setting.program))
@@ -68,9 +68,8 @@ def answer_in(setting: Setting, question: str, options: Sequence[Any] | None = N
     giving = np.where([candidate.text == value for candidate in source.candidates], chances[best], -1)
     witness, names = witnessed(source, int(giving.argmax()), program)
     objects, reasoning = setting.situation.entities(names), replace(reasoning, witness=witness)
-    return Answer(
-        "answered", value, distribution[value], distribution, source.reading.goal.query, objects, reasoning=reasoning
-    )
+    query, note = source.reading.goal.query, ESTIMATED if any(each.run.worlds.estimated for each in found) else None
+    return Answer("answered", value, distribution[value], distribution, query, objects, note=note, reasoning=reasoning)
 
 
 def _by_text(found: Denotation, chances: np.ndarray) -> dict[str, float]:

@@ -12,7 +12,7 @@ from qa.domains import ROOMS, Domain
 from qa.logic import beam, engine, evidence, sessions
 from qa.logic.beam import WIDTH, Execution, Tree
 from qa.logic.engine import TIME_LIMIT, Program, UndecidedError
-from qa.logic.terms import File
+from qa.logic.rules import File
 from worlds.facts import Facts
 from worlds.foodweb import FoodWeb
 from worlds.records import Situation
@@ -117,11 +117,12 @@ def _searched(setting: Setting, goal: str) -> Run:
             margin=np.inf if given else beam.MARGIN,
             solved=True,
             seed=None if learned or width < NARROWEST else setting.seed,
-        )[:width]
+        )
+        pruned, executions = tree.pruned or len(executions) > width, executions[:width]
         if not executions:
             raise evidence.impossible(given)
         base = base.at_most(MOST_PAIRINGS // len(executions), setting.seed)
-        worlds = beam.as_worlds(base, executions, searched=not settling)
+        worlds = beam.as_worlds(base, executions, searched=not settling, estimated=pruned and setting.count > 1)
         if given and len(base) > 1:
             worlds = evidence.restricted(worlds, engine.holds(worlds, evidence.conjunction(given), setting.program))
     return Run(worlds, tuple(executions))

@@ -49,6 +49,7 @@ class Tree:
 
     def __init__(self, worlds: Worlds, goal: str, program: Program) -> None:
         self.worlds, self.goal, self.program = worlds, goal, program
+        self.pruned = False  # whether the last search left out any execution
         self._next: dict[tuple[int, ...], list[tuple[int, Option]] | str] = {}
         self._offers: dict[str, list[tuple[int, Option]]] = {}
 
@@ -70,6 +71,7 @@ class Tree:
         scores: dict[Option, float] = {}
         live, finished = [Execution(0.0, (), ())], list[Execution]()
         deadline = time.monotonic() + self.program.time_limit
+        self.pruned = False
         while live:
             if time.monotonic() > deadline:
                 limit = f"{self.program.time_limit:g} s"
@@ -84,13 +86,16 @@ class Tree:
             if new := [option for option in dict.fromkeys(step[2] for step in steps) if option not in scores]:
                 scores |= {option: option.log_prior + score for option, score in zip(new, scorer(new), strict=True)}
             kept = narrowed([execution.score for execution in finished], width)
+            self.pruned |= len(kept) < len(finished)
             finished = [finished[at]._replace(score=score) for at, score in kept]
             totals = [execution.score + scores[option] for execution, _, option in steps]
             least = max([*totals, *(execution.score for execution in finished)], default=0) - margin
             if len(finished) == width and np.logaddexp.reduce(totals) < min(score for _, score in kept):
+                self.pruned |= bool(steps)
                 break
             grown = ((score, *steps[at]) for at, score in narrowed(totals, width) if score >= least)
             live = [Execution(score, (*e.path, number), (*e.options, option)) for score, e, number, option in grown]
+            self.pruned |= len(live) < len(steps)
         return sorted(finished, key=lambda execution: -execution.score)
 
     def _explore(self, paths: list[tuple[int, ...]]) -> None:
@@ -140,7 +145,9 @@ def _summed(features: list[tuple[Any, float]]) -> dict[str, float]:
     return total
 
 
-def as_worlds(base: Worlds, executions: Sequence[Execution], *, searched: bool = True) -> Worlds:
+def as_worlds(
+    base: Worlds, executions: Sequence[Execution], *, searched: bool = True, estimated: bool = False
+) -> Worlds:
     """Each execution in each of the base worlds, execution by execution."""
     weights = softmax([execution.score for execution in executions])
     made: dict[Any, dict[int, Any]] = {}
@@ -154,4 +161,4 @@ def as_worlds(base: Worlds, executions: Sequence[Execution], *, searched: bool =
         variables.append(Variable(("chosen", choice), outcomes, np.bincount(row, weights, len(outcomes))))
     choices = np.vstack([np.tile(base.choices.astype(np.uint16), len(executions)), rows.repeat(len(base), axis=1)])
     weights = np.outer(weights, base.weights).ravel()
-    return Worlds(base.situation, base.variables + variables, choices, weights, searched)
+    return Worlds(base.situation, base.variables + variables, choices, weights, searched, estimated or base.estimated)

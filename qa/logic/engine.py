@@ -4,20 +4,21 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from qa.logic import sessions, terms
-from qa.logic.terms import File, Part, atom, listed, string, use_draws, use_worlds
+from qa.logic.rules import File, note_companions
+from qa.logic.terms import Part, atom, listed, string, use_draws, use_worlds
 from worlds.errors import InputError, MultiworldError
 from worlds.sampling import Draws, Worlds
-from worlds.storage import StrPath, read_text
 
 TIME_LIMIT = 10.0  # seconds
 LOADING_TIME = 60.0
 MAX_GOAL = 100_000  # characters
+ESTIMATED = "There are too many choices to follow them all, so this is an estimate, and rare outcomes may be missing."
 Method = Literal["at_once", "one_by_one"]
 
 
@@ -54,6 +55,23 @@ PICTURES = Program()
 class Solution:
     bindings: dict[str, Any]
     probability: float
+    estimated: bool = False  # the beam had to leave out some ways to make the goal's choices
+
+
+class Solutions(list[Solution]):
+    """Likeliest first. Even where there are none, `estimated` tells whether some may have been missed."""
+
+    estimated = False
+
+    def __repr__(self) -> str:
+        return super().__repr__() + " (estimated)" * (self.estimated and not self)
+
+
+class LongInteger(int):
+    """One with more digits than Python prints."""
+
+    def __repr__(self) -> str:
+        return str(Decimal(self))
 
 
 class Outcomes(NamedTuple):
@@ -68,16 +86,14 @@ def check_goal(goal: str) -> None:
         raise GoalError(f"The goal has {len(goal):,} characters; the limit is {MAX_GOAL:,}.")
 
 
-def read_rules(path: StrPath | None) -> File | None:
-    return None if path is None else (str(Path(path).absolute()), read_text(path))
-
-
-def solve(worlds: Worlds, goal: str, program: Program = PICTURES, method: Method = "at_once") -> list[Solution]:
+def solve(worlds: Worlds, goal: str, program: Program = PICTURES, method: Method = "at_once") -> Solutions:
     """Each solution of a goal with its probability, likeliest first."""
     check_goal(goal)
     names, rows = request(worlds, program, "query", string(goal), method)
-    solutions = [Solution(dict(zip(names, values, strict=True)), probability) for values, probability in rows]
-    return sorted(solutions, key=lambda solution: -solution.probability)
+    rows.sort(key=lambda row: -row[1])
+    solutions = Solutions(Solution(dict(zip(names, values, strict=True)), p, worlds.estimated) for values, p in rows)
+    solutions.estimated = worlds.estimated
+    return solutions
 
 
 def values(worlds: Worlds, variables: Sequence[str], goal: str, program: Program = PICTURES) -> dict[tuple, float]:
@@ -137,7 +153,8 @@ def scan(job: Scan) -> tuple[list[Part], list[dict[tuple, float]]]:
     """The parts that are still needed; or, if none are, the variables' values in each scene."""
     parts, scenes = listed(listed(map(atom, part)) for part in job.parts), listed(f"[{scene}]" for scene in job.scenes)
     variables = listed(map(atom, job.variables))
-    status, result = request(job.draws, job.program, "scan", string(job.goal), variables, parts, scenes)
+    arguments = string(job.goal), variables, parts, scenes
+    status, result = request(job.draws, job.program, "scan", *arguments, runs=len(job.scenes))
     return (list(map(tuple, result)), []) if status == "wanted" else ([], list(map(_table, result)))
 
 
@@ -145,8 +162,8 @@ def _table(rows: list[list[Any]]) -> dict[tuple, float]:
     return {as_data(found): probability for found, probability in rows}
 
 
-def request(worlds: Worlds | Draws, program: Program, name: str, *arguments: str) -> Any:
-    """One of the requests in bridge.pl that take a module first and a time limit last."""
+def request(worlds: Worlds | Draws, program: Program, name: str, *arguments: str, runs: int = 1) -> Any:
+    """One of the requests in bridge.pl that take a module first and last a time limit, for each of its `runs`."""
     with (session := sessions.current()).lock:
         domain, module = _modules(program)
         if session.loaded != (worlds, domain):
@@ -154,30 +171,37 @@ def request(worlds: Worlds | Draws, program: Program, name: str, *arguments: str
             loading = use_worlds(worlds, domain) if isinstance(worlds, Worlds) else use_draws(worlds)
             _request(loading, "Cannot load the facts")
             session.loaded = worlds, domain
-        text = f"{name}({module},{','.join(arguments)},{program.time_limit:f})"
-        return _request(text, "Cannot run the goal", program.time_limit)
+        text = f"{name}({module},{','.join(arguments)},{terms.term(program.time_limit)})"
+        return _request(text, "Cannot run the goal", program.time_limit * runs)
 
 
 def _modules(program: Program) -> tuple[str, str]:
-    """Of the domain and of the rules. A file is loaded again whenever its text has changed."""
-    known = sessions.current().modules
+    """Of the domain and of the rules. A file is loaded again whenever it or a file that it loads has changed."""
+    domain = _layer(f"domain_module({program.shipped},", program.domain)
+    return domain, _layer(f"goal_module({domain},", program.rules, domain)
 
-    def loaded(call: str, file: File | None) -> str:
-        if (call, file) not in known:
-            failure = f"Cannot load {file[0] if file else 'the domain'}"
-            known[call, file] = _request(f"{call}{terms.source(file)},{TIME_LIMIT})", failure)
-        return known[call, file]
 
-    domain = loaded(f"domain_module({program.shipped},", program.domain)
-    return domain, loaded(f"goal_module({domain},", program.rules)
+def _layer(call: str, file: File | None, base: str = "") -> str:
+    session = sessions.current()
+    if (call, file) not in session.layers:
+        if file:
+            session.layers = {k: v for k, v in session.layers.items() if not v.replaceable or v.module == base}
+        failure = f"Cannot load {file.name if file else 'the domain'}"
+        module, companions, named = _request(f"{call}{terms.source(file)},{TIME_LIMIT:g})", failure)
+        session.layers[call, file] = sessions.Layer(module, replaceable=named == "yes")
+        if file:
+            note_companions(file, companions)
+    return session.layers[call, file].module
 
 
 def _request(text: str, failure: str, seconds: float = LOADING_TIME) -> Any:
     with (session := sessions.current()).lock:
-        status, result = json.loads(session.reply(text, seconds), strict=False)
-    if status == "timeout":
-        raise TimeLimitError(f"{failure}: it was stopped at the time limit of {result:g} s.")
+        reply = session.reply(text, seconds)
+    try:
+        status, result = json.loads(reply)
+    except ValueError:
+        status, result = json.loads(reply, parse_int=lambda digits: LongInteger(Decimal(digits)))
     if status != "ok":
-        error = UndecidedError if status == "undecided" else GoalError
-        raise error(f"{failure}: {result.rstrip('.')}{'' if result.endswith('?') else '.'}")
+        error = {"timeout": TimeLimitError, "undecided": UndecidedError}.get(status, GoalError)
+        raise error(f"{failure}: {result.rstrip('.')}{'' if result.endswith(('?', '.`')) else '.'}")
     return result

@@ -1,47 +1,78 @@
 """Ways to reach SWI-Prolog: inside this process, or in one of its own. No other module touches pyswip."""
 
 import atexit
+import ctypes
+import json
 import os
 import shutil
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from queue import SimpleQueue
-from typing import Any
+from subprocess import DEVNULL, PIPE
+from typing import Any, NamedTuple
 
-from qa.logic import NO_PROLOG, PROLOG
+from qa.logic import NO_PROLOG, PROLOG, REINSTALL
 from qa.logic.terms import atom
-from worlds.errors import InputError, SetupError
+from worlds.errors import SetupError
 
 STACKS = 512 * 2**20  # bytes
 CONFINED_MEMORY = 1536 * 2**20
-GRACE = 2.0  # seconds past its time limit, after which a process that has not stopped is killed
+GRACE = 2.0  # seconds past its time limit, after which a Prolog that has not stopped is given up
+WATCH = 0.02  # seconds between looks at a process's memory
+STARTING_TIME = 60.0
+
+
+class Layer(NamedTuple):
+    module: str
+    replaceable: bool  # it uses a module that has a name of the user's, which another file may take
+
+
+class LostError(Exception):
+    """Prolog had to be given up. It holds the status and the text of a reply."""
+
+
+def _overdue(seconds: float) -> LostError:
+    return LostError("timeout", f"it was stopped at the time limit of {seconds:g} s")
 
 
 class Session:
-    """One Prolog, and what it has loaded."""
+    """One Prolog, and what it has loaded. If that one is lost, a process takes its place."""
 
-    def __init__(self) -> None:
+    def __init__(self, prolog: Embedded | Separate) -> None:
         self.lock = threading.RLock()
+        self.prolog = prolog
         self.loaded: object = None
-        self.modules: dict[object, str] = {}
+        self.layers: dict[object, Layer] = {}
 
     def reply(self, request: str, seconds: float) -> str:
-        raise NotImplementedError
+        try:
+            return self.prolog.reply(request, seconds)
+        except LostError as error:
+            self.loaded, self.layers = None, {}
+            if isinstance(self.prolog, Embedded):
+                self.prolog = Separate()
+            return json.dumps(error.args)
+        except KeyboardInterrupt:
+            self.loaded, self.layers = None, {}
+            raise
 
 
-class Embedded(Session):
-    """Prolog runs on one thread of its own, so that any thread may ask, and the one that waits still hears Ctrl-C."""
+class Embedded:
+    """Prolog runs on one thread of its own, so that any thread may ask, and the one that waits still hears Ctrl-C.
+
+    It is called below pyswip's `Prolog.query`, which allows one open query a process, and that may be the user's.
+    """
 
     def __init__(self) -> None:
-        super().__init__()
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future]] = SimpleQueue()
         threading.Thread(target=self._work, name="prolog", daemon=True).start()  # an executor would stop with `main`
-        self.prolog = self._submit(self._started).result()
+        self._submit(self._start).result()
 
     def _submit(self, job: Callable[[], Any]) -> Future:
         self._jobs.put((job, result := Future[Any]()))
@@ -55,80 +86,126 @@ class Embedded(Session):
             except Exception as error:
                 result.set_exception(error)
 
-    @staticmethod
-    def _started() -> Any:
+    def _start(self) -> None:
         arguments, sys.argv = sys.argv, [each.encode(errors="replace").decode() for each in sys.argv]
         try:
-            from pyswip import Prolog, core  # which fails on an argument that is not UTF-8
+            from pyswip import core  # which fails on an argument that is not UTF-8
         except Exception as error:  # pyswip's own error class cannot be imported either
-            raise SetupError(NO_PROLOG) from error
+            raise not_started(f"pyswip cannot load its library, libswipl ({str(error) or repr(error)})") from error
         finally:
             sys.argv = arguments
         atexit.unregister(core.cleanupProlog)  # it can wait for ever on Prolog's timer
-        list(Prolog.query(f"set_prolog_flag(stack_limit,{STACKS}),use_module({atom(str(PROLOG / 'bridge'))},[])"))
-        return Prolog
+        self._core, self._thread = core, core.PL_thread_attach_engine(None)
+        if self._thread < 0:
+            raise not_started("it was built without threads")
+        self._evaluate = core.PL_predicate("pyrun", 2, None)  # pyswip's: it reads a goal and calls it
+        self._call(self._evaluate, f"use_module({atom(str(PROLOG / 'start'))}, [])")
+        if problem := self._call(core.PL_predicate("start", 2, "start"), str(STACKS)):
+            raise not_started(problem)
+        self._reply = core.PL_predicate("reply", 2, "bridge")
 
-    def run(self, goal: str) -> list[dict[str, Any]]:
-        running = self._submit(lambda: list(self.prolog.query(goal, maxresult=1)))
+    def _call(self, predicate: Any, text: str) -> str:
+        """The string that a predicate gives for a string."""
+        core = self._core
+        frame, terms, result = core.PL_open_foreign_frame(), core.PL_new_term_refs(2), ctypes.c_char_p()
         try:
-            return running.result()
+            with core.PL_STRINGS_MARK():  # or each reply would stay in memory
+                core.PL_put_chars(terms, core.PL_STRING | core.REP_UTF8, -1, text.encode())
+                if not core.PL_call_predicate(None, core.PL_Q_NODEBUG | core.PL_Q_CATCH_EXCEPTION, predicate, terms):
+                    return '["error", "it was aborted"]'
+                core.PL_get_chars(terms + 1, ctypes.byref(result), core.CVT_STRING | core.REP_UTF8)
+                return (result.value or b"").decode(errors="replace")
+        finally:
+            core.PL_discard_foreign_frame(frame)
+
+    def reply(self, request: str, seconds: float) -> str:
+        running = self._submit(lambda: self._call(self._reply, request))
+        try:
+            return running.result(min(seconds + GRACE, threading.TIMEOUT_MAX))
+        except TimeoutError:  # it is where no signal reaches, such as in a cleanup handler
+            raise _overdue(seconds) from None
         except KeyboardInterrupt:
-            self.loaded = None
+            self._core.PL_thread_attach_engine(None)
             while not running.done():
-                self._interrupt()
+                self._call(self._evaluate, f"thread_signal({self._thread}, bridge:interrupt)")
                 wait([running], 0.1)
             raise
 
-    def reply(self, request: str, seconds: float) -> str:
-        return self.run(f"bridge:reply({request},Json)")[0]["Json"]
 
-    @staticmethod
-    def _interrupt() -> None:
-        from pyswip import core
+class Separate:
+    """A `swipl` process, which is killed if a request outlasts its time, or in the sandbox outgrows its memory."""
 
-        core.PL_thread_attach_engine(None)
-        frame, goal = core.PL_open_foreign_frame(), core.PL_new_term_ref()
-        core.PL_chars_to_term(b"thread_signal(main, bridge:interrupt)", goal)
-        core.PL_call(goal, None)
-        core.PL_discard_foreign_frame(frame)
-
-
-class Separate(Session):
-    """A `swipl` process, which is killed if a request outlasts its time."""
-
-    def __init__(self, memory: int | None = None) -> None:
-        super().__init__()
-        command = [swipl(), "-q", "-f", "none", "--no-packs", f"--stack-limit={STACKS}", "-g", "bridge:serve"]
-        command += ["-t", "halt", str(PROLOG / "bridge.pl")]
-        if memory:
-            command = ["sh", "-c", f'ulimit -c 0; ulimit -v {memory // 1024}; exec "$@"', "sh", *command]
-        self._process: Any = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, encoding="utf-8"
-        )
+    def __init__(self, *, sandboxed: bool = False) -> None:
+        self.sandboxed = sandboxed
+        self._process: Any = None
 
     def reply(self, request: str, seconds: float) -> str:
-        watchdog = threading.Timer(seconds + GRACE, self._process.kill)
-        watchdog.start()
         try:
-            with suppress(BrokenPipeError):
-                print(f"{request}.", file=self._process.stdin, flush=True)
-            line, overdue = self._process.stdout.readline(), watchdog.finished.is_set()
+            if not self._process:
+                self._start()
+            return self._exchange(request, seconds)
+        except BaseException:
+            self.close()
+            raise
+
+    def _start(self) -> None:
+        command = [swipl(), "-q", "-f", "none", "--no-packs", "-g", f"start:serve('{STACKS}')", "-t", "halt"]
+        try:
+            self._process = subprocess.Popen(
+                [*command, PROLOG / "start.pl"], stdin=PIPE, stdout=PIPE, stderr=DEVNULL, encoding="utf-8"
+            )
+            problem = self._exchange("", STARTING_TIME).strip()
+        except (OSError, LostError) as error:
+            problem = str(error.args[-1])
+        if problem:
+            raise not_started(problem)
+        if self.sandboxed:
+            self._exchange("sandbox", STARTING_TIME)
+
+    def _exchange(self, request: str, seconds: float) -> str:
+        done, verdicts = threading.Event(), list[LostError]()
+        threading.Thread(target=self._watch, args=(self._process, seconds, done, verdicts), daemon=True).start()
+        try:
+            with suppress(OSError):
+                print(request, file=self._process.stdin, flush=True)
+            line = self._process.stdout.readline()
         finally:
-            watchdog.cancel()
-        if not line and not overdue and self._process.wait() != -9:
-            raise InputError("Cannot run the goal: Prolog stopped, perhaps at the memory limit.")
-        return line or f'["timeout",{seconds}]'
+            done.set()
+        if verdicts or not line.endswith("\n"):
+            raise verdicts[0] if verdicts else LostError("error", f"Prolog stopped with status {self._process.wait()}")
+        return line
+
+    def _watch(self, process: subprocess.Popen, seconds: float, done: threading.Event, verdicts: list) -> None:
+        """Memory is measured from outside, as not every system honours a limit on it."""
+        import psutil  # slow to import
+
+        deadline = time.monotonic() + seconds + GRACE
+        with suppress(psutil.NoSuchProcess):
+            while not verdicts and not done.wait(WATCH):
+                if time.monotonic() > deadline:
+                    verdicts.append(_overdue(seconds))
+                elif self.sandboxed and psutil.Process(process.pid).memory_info().rss > CONFINED_MEMORY:
+                    limit = f"{CONFINED_MEMORY / 2**30:g} GB"
+                    verdicts.append(LostError("error", f"it was stopped at the memory limit of {limit}"))
+        if verdicts:
+            process.kill()
 
     def close(self) -> None:
-        self._process.kill()
-        with suppress(BrokenPipeError):
-            self._process.communicate()
+        process, self._process = self._process, None
+        if process:
+            process.kill()
+            with suppress(OSError):
+                process.communicate()
 
 
 def swipl() -> str:
     if not (path := shutil.which("swipl")):
         raise SetupError(NO_PROLOG)
     return path
+
+
+def not_started(cause: str) -> SetupError:
+    return SetupError(f"SWI-Prolog is at {swipl()}, but it cannot start: {' '.join(cause.split())}. {REINSTALL}")
 
 
 _confined: ContextVar[Session | None] = ContextVar("confined", default=None)
@@ -142,7 +219,7 @@ def current() -> Session:
     if session := _confined.get():
         return session
     with _starting:
-        _own = _own or (Separate() if _inherited else Embedded())
+        _own = _own or Session(Separate() if _inherited else Embedded())
     return _own
 
 
@@ -156,13 +233,12 @@ def confined() -> Iterator[None]:
     if is_confined():
         yield
         return
-    token = _confined.set(session := Separate(CONFINED_MEMORY))
+    token = _confined.set(Session(process := Separate(sandboxed=True)))
     try:
-        session.reply("sandbox", 30)
         yield
     finally:
         _confined.reset(token)
-        session.close()
+        process.close()
 
 
 def _after_fork() -> None:

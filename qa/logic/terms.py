@@ -8,13 +8,13 @@ from typing import Any, cast
 
 import numpy as np
 
+from qa.logic.rules import File
 from worlds.facts import Facts
 from worlds.foodweb import FoodWeb
 from worlds.records import Situation
 from worlds.sampling import Draws, Worlds, arrow_name, is_sure, meanings, ranged_facts
 from worlds.scene import Scene, Span
 
-File = tuple[str, str]  # its name and its text
 Part = tuple[str, ...]  # of a scene: ("geometry",), a predicate, or a predicate and a last argument
 
 LIST = "[]"
@@ -99,7 +99,7 @@ def scene_parts(scene: Scene) -> dict[tuple[str, str], str]:
 
 
 def source(file: File | None) -> str:
-    return "-".join(map(string, file)) if file else "none"
+    return f"{string(file.name)}-{string(file.text)}" if file else "none"
 
 
 def _planes(values: np.ndarray, largest: int) -> str:

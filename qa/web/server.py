@@ -164,13 +164,15 @@ def create_app(folder: str | None = None, hosts: Sequence[str] = (), model: str 
             return schemas.Answered(**answer.to_dict(), explanation=explanation(answer), marks=marks)
 
     @app.post("/api/query")
-    def query(request: schemas.Query) -> list[Solution]:
-        """Give the solutions of a Prolog goal, likeliest first."""
+    def query(request: schemas.Query, response: Response) -> list[Solution]:
+        """Give the solutions of a Prolog goal, likeliest first. The header `Estimated` says if some may be missing."""
         with setting_for(request, goal=True) as setting:
             with suppress(UndecidedError):
                 setting.over("true", id)  # kept for other requests, so it is not left to this one's process
             with sessions.confined():
-                return solutions_in(setting, request.goal)
+                solutions = solutions_in(setting, request.goal)
+        response.headers["Estimated"] = str(solutions.estimated).lower()
+        return solutions
 
     @app.post("/api/world")
     def world(request: schemas.Sample) -> schemas.World:

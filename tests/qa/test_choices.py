@@ -14,6 +14,7 @@ from qa.answering.model import Model
 from qa.answering.setting import Setting, unsettled
 from qa.domains import open_domain
 from qa.logic.beam import Tree, log_linear
+from qa.logic.rules import read_rules
 from qa.training.derivations import Search, derivations
 from qa.training.executions import Likelihood, OverFeatures
 from qa.training.programs import Case, Plan, train
@@ -70,7 +71,7 @@ def test_a_wide_beam_equals_brute_force(rules, seed):
 
 
 def test_a_narrow_beam_keeps_the_best(rules):
-    setting = Setting(perceive(NOTHING), rules=(str(rules), WALK))
+    setting = Setting(perceive(NOTHING), rules=read_rules(rules))
     tree = Tree(unsettled(setting.situation), "walk(3, _)", setting.program)
     best, *others = tree.search(log_linear({"size": 1, "repeats": 1}), width=2)
     assert [option.value for option in best.options] == [2, 2, 2]

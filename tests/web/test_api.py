@@ -114,3 +114,15 @@ def test_sixteen_clients_each_get_their_own_answer(client):
 
     with ThreadPoolExecutor(16) as pool:
         assert list(pool.map(visit, range(1, 17))) == [{count} for count in range(1, 17)]
+
+
+def test_an_estimate_is_marked_and_a_long_integer_comes_whole(client):
+    room = upload(client, EXAMPLE)
+
+    def solutions(goal):
+        return client.post("/api/query", json={"scene": room, "goal": goal, "worlds": 16})
+
+    exact, rough = (solutions(f"numlist(1, {n}, _L), choose(die, _L, X)") for n in (6, 20))
+    assert (exact.headers["estimated"], exact.json()[0]["estimated"]) == ("false", False)
+    assert (rough.headers["estimated"], rough.json()[0]["estimated"]) == ("true", True)
+    assert f'"X":1{"0" * 4400}' in solutions("X is 10**4400").text

@@ -35,6 +35,7 @@ Everything that this module exports is at hand in goals and rules files.
 */
 
 :- dynamic
+    eats/2,                             % so that a goal may assert a link
     entity/1,                           % anything that the web names, the sun included
     place/3,                            % Entity, X, Y in fractions of the picture
     sure/2,                             % Eater, Eaten

@@ -21,6 +21,9 @@
 Everything that this module exports is at hand in goals and rules files.
 */
 
+:- dynamic
+    color/2.                            % so that a goal may assert it, as it may class/2
+
 :- multifile
     lifting:pure/1,
     lifting:shared/1,

@@ -164,23 +164,15 @@ farFrom(A, B) :-
 %   far off the line that joins them.
 
 amid(A, B, C) :-
-    pair(B, C),
-    middle(B, PB),
-    middle(C, PC),
-    pair(A, B),
-    A \== C,
-    middle(A, PA),
-    squared(PB, PC, Span),
-    squared(PA, PB, ToB),
-    squared(PA, PC, ToC),
-    ToB+ToC < 1.3*Span,
-    max(ToB, ToC) < Span.
-
-middle(A, point(X, Y, Z)) :-
-    box(A, span(_, _, X), span(_, _, Y), span(_, _, Z)).
-
-squared(point(X1, Y1, Z1), point(X2, Y2, Z2), Distance) :-
-    Distance is (X1-X2)**2 + (Y1-Y2)**2 + (Z1-Z2)**2.
+    box(B, span(_, _, XB), span(_, _, YB), span(_, _, ZB)),
+    box(C, span(_, _, XC), span(_, _, YC), span(_, _, ZC)),
+    Span is (XC-XB)*(XC-XB) + (YC-YB)*(YC-YB) + (ZC-ZB)*(ZC-ZB),
+    box(A, span(_, _, X), span(_, _, Y), span(_, _, Z)),
+    ToB is (X-XB)*(X-XB) + (Y-YB)*(Y-YB) + (Z-ZB)*(Z-ZB),
+    ToB < Span,
+    ToC is (X-XC)*(X-XC) + (Y-YC)*(Y-YC) + (Z-ZC)*(Z-ZC),
+    ToC < Span,
+    ToB+ToC < 1.3*Span.
 
 %!  largerThan(?A, ?B) is nondet.
 %!  tallerThan(?A, ?B) is nondet.

@@ -19,7 +19,7 @@ async function call(path, body) {
     .catch(() => { throw new Error("The server does not answer. Is mwqa serve still running?"); });
   const result = await response.json().catch(() => ({ detail: "The server could not do that." }));
   if (!response.ok) throw new Error(result.detail);
-  return result;
+  return Object.assign(result, response.headers.get("Estimated") === "true" && { estimated: true });
 }
 
 // Actions run one after another, so that a slow reply never lands on a newer picture.
@@ -80,6 +80,7 @@ async function ask(question) {
   $("answer").replaceChildren(...[
     ...verdict,
     answer.value && element("p", {}, element("b", {}, "Read as "), readings[0].english),
+    answer.note && element("p", { class: "doubt" }, answer.note),
     doubt && element("p", { class: "doubt" }, doubt),
     fold("Proof", proof),
     fold("Other readings", readings.slice(1).map((r) => `${r.probability.toFixed(2)}  ${r.english}\n      ${r.prolog}`)),
@@ -92,7 +93,8 @@ async function ask(question) {
 async function runGoal() {
   const solutions = await call("query", { scene: view().id, goal: $("goal").value });
   const line = ({ bindings }) => Object.entries(bindings).map(([name, value]) => `${name} = ${termText(value)}`).join(", ") || "true";
-  $("solutions").replaceChildren(solutions.length ? bars(solutions.map((s) => [line(s), s.probability]), 12) : element("p", {}, "false, in every world"));
+  $("solutions").replaceChildren(solutions.length ? bars(solutions.map((s) => [line(s), s.probability]), 12) : element("p", {}, solutions.estimated ? "false, in the worlds that were tried" : "false, in every world"));
+  if (solutions.estimated) $("solutions").append(element("p", { class: "doubt" }, "An estimate: there are too many choices to follow them all."));
   const named = new Set(solutions.flatMap((solution) => Object.values(solution.bindings).flat()));
   const marks = Object.fromEntries(view().shapes.filter(({ id }) => named.has(id)).map(({ id }) => [id, id]));
   Object.assign(state, { marks, chain: [], world: null, number: -1 });

@@ -1,0 +1,45 @@
+:- module(escapes,
+          [ escape/1,
+            escapable/1,
+            within/2
+          ]).
+:- use_module(library(time)).
+
+/** <module> Exceptions that the user's catch/3 cannot keep, such as the time limit
+*/
+
+:- meta_predicate
+    escapable(0),
+    within(+, 0).
+
+%!  escape(+Ball) is det.
+%!  escapable(:Goal) is semidet.
+%
+%   Throw Ball, and again at each call after that, until it has left the innermost
+%   escapable/1.
+
+escape(Ball) :-
+    nb_setval(escaping, ball(Ball)),
+    rethrow.
+
+rethrow :-
+    (   nb_current(escaping, ball(Ball))
+    ->  thread_self(Me),
+        thread_signal(Me, rethrow),
+        throw(Ball)
+    ;   true
+    ).
+
+escapable(Goal) :-
+    setup_call_cleanup(true, once(Goal), nb_setval(escaping, none)).
+
+%!  within(+Seconds, :Goal) is semidet.
+%
+%   @throws timeout(Seconds) if Goal runs for longer.
+
+within(Seconds, Goal) :-
+    setup_call_cleanup(alarm(Seconds, escape(timeout(Seconds)), Alarm),
+                       once(Goal),
+                       ( remove_alarm(Alarm),
+                         nb_setval(escaping, none)
+                       )).
