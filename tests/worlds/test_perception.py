@@ -7,11 +7,11 @@ import skimage.data
 from PIL import Image
 from pillow_heif import register_heif_opener
 
-from qa import ask, query
+from qa import DepthMap, ask, query
 from qa.experiments.tables.perception import perception_scores
 from tests.helpers import needs_data
 from worlds.colors import COLORS
-from worlds.errors import SetupError
+from worlds.errors import InputError, SetupError
 from worlds.readers.perception import backbone, networks, segmenter
 from worlds.readers.perception.colors import color_features, color_posteriors
 from worlds.readers.perception.geometry import Camera, cell_centres, level_points
@@ -105,6 +105,16 @@ def test_given_depth_and_intrinsics_set_the_boxes():
     wide = perceive(frame.photo, depth=frame.depth(), intrinsics=(260, 520, 320, 240)).segments[0].box
     assert far.z == pytest.approx(2 * np.array(near.z), abs=0.01)
     assert np.ptp(wide.x) == pytest.approx(2 * np.ptp(near.x), rel=0.1)
+
+
+def test_depth_that_the_photo_belies_needs_its_unit(monkeypatch):
+    monkeypatch.setattr(segmenter, "is_drawing", lambda _: False)
+    monkeypatch.setattr(segmenter, "is_familiar", lambda _: True)
+    monkeypatch.setattr("worlds.readers.perception.familiarity.is_familiar", lambda _: True)
+    photo, depth = Image.fromarray(skimage.data.coffee()), np.full((40, 60), 40_000, np.uint16)
+    with pytest.raises(InputError, match=r"40 m away.*--depth-unit"):
+        perceive(photo, depth=depth)
+    assert perceive(photo, depth=DepthMap(depth, 0.001)).segments[0].box.z[2] > 20
 
 
 @pytest.mark.parametrize("name", ["rocket", "chelsea", "page", "grass"])
