@@ -16,11 +16,14 @@
 %!  escapable(:Goal) is semidet.
 %
 %   Throw Ball, and again at each call after that, until it has left the innermost
-%   escapable/1.
+%   escapable/1. Outside any, just throw it.
 
 escape(Ball) :-
-    nb_setval(escaping, ball(Ball)),
-    rethrow.
+    (   nb_current(escapable, true)
+    ->  nb_setval(escaping, ball(Ball)),
+        rethrow
+    ;   throw(Ball)
+    ).
 
 rethrow :-
     (   nb_current(escaping, ball(Ball))
@@ -31,7 +34,15 @@ rethrow :-
     ).
 
 escapable(Goal) :-
-    setup_call_cleanup(true, once(Goal), nb_setval(escaping, none)).
+    (   nb_current(escapable, Outer)
+    ->  true
+    ;   Outer = false
+    ),
+    setup_call_cleanup(b_setval(escapable, true),
+                       ( once(Goal),
+                         b_setval(escapable, Outer)
+                       ),
+                       nb_setval(escaping, none)).
 
 %!  within(+Seconds, :Goal) is semidet.
 %
@@ -39,7 +50,5 @@ escapable(Goal) :-
 
 within(Seconds, Goal) :-
     setup_call_cleanup(alarm(Seconds, escape(timeout(Seconds)), Alarm),
-                       once(Goal),
-                       ( remove_alarm(Alarm),
-                         nb_setval(escaping, none)
-                       )).
+                       escapable(Goal),
+                       remove_alarm(Alarm)).

@@ -141,10 +141,12 @@ in_time(Goal) :-
     setting(time_limit(Seconds)),
     thread_self(Caller),
     setup_call_cleanup(thread_create(interrupt_after(Seconds, Caller), Watcher),
-                       escapable(( b_setval(watcher, Watcher),
-                                   call(Goal),
-                                   b_setval(watcher, none)
-                                 )),
+                       catch(escapable(( b_setval(watcher, Watcher),
+                                         call(Goal),
+                                         b_setval(watcher, none)
+                                       )),
+                             Error,
+                             throw(Error)),     % uncaught, it would be printed before it has escaped
                        ( catch(thread_send_message(Watcher, done), error(_, _), true),
                          thread_join(Watcher)
                        )).

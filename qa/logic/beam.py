@@ -49,7 +49,7 @@ class Tree:
 
     def __init__(self, worlds: Worlds, goal: str, program: Program) -> None:
         self.worlds, self.goal, self.program = worlds, goal, program
-        self.pruned = False  # whether the last search left out any execution
+        self.pruned = False  # whether the last search left out an execution within the margin
         self._next: dict[tuple[int, ...], list[tuple[int, Option]] | str] = {}
         self._offers: dict[str, list[tuple[int, Option]]] = {}
 
@@ -91,11 +91,11 @@ class Tree:
             totals = [execution.score + scores[option] for execution, _, option in steps]
             least = max([*totals, *(execution.score for execution in finished)], default=0) - margin
             if len(finished) == width and np.logaddexp.reduce(totals) < min(score for _, score in kept):
-                self.pruned |= bool(steps)
+                self.pruned |= any(total >= least for total in totals)
                 break
             grown = ((score, *steps[at]) for at, score in narrowed(totals, width) if score >= least)
             live = [Execution(score, (*e.path, number), (*e.options, option)) for score, e, number, option in grown]
-            self.pruned |= len(live) < len(steps)
+            self.pruned |= sum(total >= least for total in totals) > width
         return sorted(finished, key=lambda execution: -execution.score)
 
     def _explore(self, paths: list[tuple[int, ...]]) -> None:

@@ -71,7 +71,7 @@ def test_the_repl_from_a_pipe():
         class(s1, C), C == table.
         ask("What colour is the sofa?").
         findall(_C, (between(1, 99, _), resample, class(s1, _C)), _Cs), sort(_Cs, Seen).
-        repeat, fail.
+        repeat, catch((repeat, fail), _, fail).
         best_world, lit(X).
         halt.
     """
