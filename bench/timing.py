@@ -2,7 +2,7 @@ import resource
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from random import Random
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,18 @@ def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[fl
     start = perf_counter()
     result = work(*arguments, **options)
     return perf_counter() - start, result
+
+
+def cpu_timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
+    """In CPU seconds of this process and those that it runs, which other load on the machine hardly changes."""
+
+    def spent() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return process_time() + children.ru_utime + children.ru_stime
+
+    start = spent()
+    result = work(*arguments)
+    return spent() - start, result
 
 
 def median(seconds: Iterable[float]) -> float:

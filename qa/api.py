@@ -66,7 +66,7 @@ def setting_of(
     situation = perceive(source, depth=depth, intrinsics=intrinsics, domain=domain)
     own_rules = None if rules is None else read_rules(rules)
     setting = Setting(situation, domain_for(situation, chosen), worlds, seed, model, (), own_rules, time_limit)
-    return replace(setting, given=as_goals(given, setting))
+    return setting if given is None else replace(setting, given=as_goals(given, setting))
 
 
 def _is_collection(source: object) -> bool:

@@ -3,9 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
-from numbers import Integral
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from worlds.scene import Scene, twin_name
 
 DEFAULT_WORLDS = 4096
 MAX_WORLDS = 1_000_000
+SHARED_VARIABLES = 256  # up to this many, in up to the default number of worlds, scenes share their draws
 Fact = tuple[Any, ...]  # a predicate and its arguments
 
 
@@ -29,6 +29,22 @@ class Variable:
     probabilities: np.ndarray
 
 
+class Rivals(NamedTuple):
+    """Facts of which at most one holds."""
+
+    stem: Fact
+    outcomes: list[Any]
+    row: np.ndarray  # each world's index into the outcomes; one past the end means none
+    variable: int | None  # if it alone decides
+
+
+class Strata(NamedTuple):
+    """Each outcome holds in the worlds whose rank, in its variable's draw, is between the end before and its own."""
+
+    draws: Draws
+    ends: np.ndarray  # variable × outcome
+
+
 @dataclass(frozen=True, eq=False)
 class Worlds:
     """`choices[v, w]` indexes the outcome of variable `v` in world `w`. The weights sum to 1."""
@@ -39,19 +55,23 @@ class Worlds:
     weights: np.ndarray
     searched: bool = False  # these are the executions of one goal
     estimated: bool = False  # a beam chose them, and left some out
+    strata: Strata | None = field(default=None, init=False)  # which `replace` drops, as the choices may change
 
     def __len__(self) -> int:
         return len(self.weights)
 
+    def rivals(self) -> Iterator[Rivals]:
+        for number, stem, twin in _stems(self.variables):
+            row, outcomes = self.choices[number], self.variables[number].outcomes
+            outcomes = outcomes[:-1] if outcomes[-1] is None else outcomes
+            if twin:
+                row = np.where(twin.exists[self.choices[twin.variable]], row, len(outcomes))
+            if outcomes:
+                yield Rivals(stem, outcomes, row, None if twin else number)
+
     def facts(self) -> Iterator[tuple[list[Fact], np.ndarray]]:
         """Rival facts, with each world's index into them. An index past the end means none."""
-        for number, stem, twin in _stems(self.variables):
-            row = self.choices[number]
-            rivals = [(*stem, outcome) for outcome in self.variables[number].outcomes if outcome is not None]
-            if twin:
-                row = np.where(twin.exists[self.choices[twin.variable]], row, len(rivals))
-            if rivals:
-                yield rivals, row
+        return (([(*each.stem, outcome) for outcome in each.outcomes], each.row) for each in self.rivals())
 
     def facts_in(self, world: int) -> list[Fact]:
         return [rivals[row[world]] for rivals, row in self.facts() if row[world] < len(rivals)]
@@ -141,9 +161,9 @@ def _variable(stem: Fact, posterior: dict) -> Variable:
 
 
 def check_settings(count: int, seed: int) -> None:
-    if not isinstance(count, Integral) or not 1 <= count <= MAX_WORLDS:
+    if not isinstance(count, (int, np.integer)) or not 1 <= count <= MAX_WORLDS:
         raise InputError(f"The number of worlds must be a whole number from 1 to {MAX_WORLDS:,}, not {count!r}.")
-    if not isinstance(seed, Integral) or seed < 0:
+    if not isinstance(seed, (int, np.integer)) or seed < 0:
         raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
 
 
@@ -179,28 +199,44 @@ def enumerated(scene: Situation, unknowns: list[Variable]) -> Worlds:
 
 def sampled(scene: Situation, unknowns: list[Variable], count: int, seed: int) -> Worlds:
     """Stratified: each outcome gets its share of the worlds to within one, in an order of its own."""
-    random = np.random.default_rng(seed)
-    choices = np.zeros((len(unknowns), count), np.uint16)
-    for variable, row in zip(unknowns, choices, strict=True):
-        row[:] = variable.probabilities.argmax()
-        if np.count_nonzero(variable.probabilities) > 1:
-            ends = np.minimum(variable.probabilities[:-1].cumsum() * count + random.random(), count).astype(int)
-            shares = np.diff(ends, prepend=0, append=count)
-            row[:] = random.permutation(np.repeat(np.arange(len(shares)), shares))
-    return Worlds(scene, unknowns, choices, np.full(count, 1 / count))
+    draws, sizes = Draws(count, seed, len(unknowns)), np.array([len(v.outcomes) for v in unknowns], int)
+    shares = np.zeros((len(unknowns), sizes.max(initial=1)))
+    for variable, row in zip(unknowns, shares, strict=True):
+        row[: len(variable.outcomes)] = variable.probabilities
+    shares, offsets = shares.cumsum(1), np.random.default_rng([seed, 1]).random((len(unknowns), 1))
+    ends = np.minimum(shares / shares[:, -1:] * count + offsets, count).astype(int)
+    choices, indices = np.empty((len(unknowns), count), np.uint16), np.arange(shares.shape[1], dtype=np.uint16)
+    for worlds_each, ranks, row in zip(np.diff(ends, prepend=0), draws.rows(), choices, strict=True):
+        indices.repeat(worlds_each).take(ranks, out=row, mode="clip")
+    worlds = Worlds(scene, unknowns, choices, np.full(count, 1 / count))
+    object.__setattr__(worlds, "strata", Strata(draws, ends))
+    return worlds
 
 
 @dataclass(frozen=True)
 class Draws:
-    """Stratified random numbers that any number of scenes can share: each row is an order of the worlds."""
+    """Stratified random numbers that any number of scenes can share: each row gives every world a rank."""
 
     count: int
     seed: int
     variables: int
 
+    @property
+    def shared(self) -> bool:
+        """Whether they are few enough to keep."""
+        return self.count <= DEFAULT_WORLDS and self.variables <= SHARED_VARIABLES
+
     def rows(self) -> Iterator[np.ndarray]:
-        random = np.random.default_rng(self.seed)
-        return (random.permutation(self.count).astype(np.uint32) for _ in range(self.variables))
+        return (
+            (_kept_draw if self.shared else _draw)(self.count, self.seed, number) for number in range(self.variables)
+        )
+
+
+def _draw(count: int, seed: int, number: int) -> np.ndarray:
+    return np.random.default_rng([seed, 0, number]).permutation(count)
+
+
+_kept_draw = lru_cache(SHARED_VARIABLES)(_draw)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@
 :- use_module(quantifiers).
 :- use_module(scanning).
 :- use_module(worlds).
+:- set_prolog_flag(optimise, true).
 :- autoload(confinement, [confine/1]).
 :- autoload(proofs, [proof/3]).
 :- autoload(sources, [companion/2, in_named_modules/1]).
@@ -67,6 +68,8 @@ failure(Error, [Status, Text]) :-
 
 request(use_worlds(Certain, Variables, Weights), []) :-
     use_worlds(Certain, Variables, Weights).
+request(load_draws(First, Count, Draws), []) :-
+    load_draws(First, Count, Draws).
 request(sandbox, []) :-
     assertz(sandboxed).
 request(domain_module(Shipped, Own, Seconds), Layer) :-

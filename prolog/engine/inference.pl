@@ -129,7 +129,7 @@ looked_up(Goal, Facts) :-
                            forall(Code, true),
                            retractall(worlds:on_lookup(_)))
     ),
-    findall(Fact, ( lookup(Fact), worlds:outcome(Fact, _, _) ), Facts).
+    findall(Fact, ( lookup(Fact), worlds:outcome(Fact, _, _, _) ), Facts).
 
 note_lookup(Fact) :-
     (   \+ \+ ( numbervars(Fact), lookup(Fact) )

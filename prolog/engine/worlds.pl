@@ -2,6 +2,7 @@
           [ chosen/2,
             declare_uncertain/1,
             load_worlds/3,
+            load_draws/3,
             uncertain/1,
             assert_world/1,
             assert_facts/1,
@@ -19,6 +20,7 @@
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
+:- use_module(draws).
 :- set_prolog_flag(optimise, true).
 
 /** <module> A weighted set of possible worlds
@@ -36,7 +38,8 @@ masks, one for each of its bits, lowest first.
     chosen/2,
     uncertain/1,
     variable/2,                         % Number, Planes of the outcome's index
-    outcome/3,                          % Fact, Variable, Index
+    outcome/4,                          % Fact, Variable, Index, and `planes` or ranks(Draw, First, End)
+    planeless/1,                        % Variable that is given by ranks alone
     masked/2,                           % Fact, Mask: a fact given by its worlds
     on_lookup/1,                        % Hook, told of each fact that is looked up
     world_weights/1,
@@ -66,7 +69,8 @@ declare_uncertain(Indicators) :-
 %   Replace the worlds. Certain holds Module:Facts pairs. Each variable is
 %   Facts-Planes, where Planes give the index in Facts of the one that holds; an
 %   index past the end means none. Weights are planes of positive numbers.
-%   A plane is written as a list of 4096-bit chunks, highest first.
+%   A variable may also be Facts-ranks(Draw, Ends), where each fact holds from the
+%   end of the one before. A plane is written as a list of 1024-bit chunks, highest first.
 
 load_worlds(Certain, Variables, Weights) :-
     forall(( retract(loaded(Head)), retract(Head) ), true),
@@ -75,7 +79,8 @@ load_worlds(Certain, Variables, Weights) :-
            ),
            load_fact(Module, Fact)),
     retractall(variable(_, _)),
-    retractall(outcome(_, _, _)),
+    retractall(outcome(_, _, _, _)),
+    retractall(planeless(_)),
     foldl(load_variable, Variables, 0, _),
     load_weights(Weights).
 
@@ -93,11 +98,37 @@ load_fact(Module, Fact) :-
     ),
     assertz(Module:Fact).
 
-load_variable(Facts-Chunked, Variable, Next) :-
-    maplist(joined, Chunked, Planes),
-    assertz(variable(Variable, Planes)),
-    forall(nth0(Index, Facts, Fact), assertz(outcome(Fact, Variable, Index))),
+load_variable(Facts-Given, Variable, Next) :-
+    (   Given = ranks(Draw, Ends)
+    ->  assertz(planeless(Variable)),
+        load_ranges(Facts, Ends, Variable, 0, Draw, 0)
+    ;   maplist(joined, Given, Planes),
+        assertz(variable(Variable, Planes)),
+        forall(nth0(Index, Facts, Fact), assertz(outcome(Fact, Variable, Index, planes)))
+    ),
     Next is Variable+1.
+
+load_ranges([], _, _, _, _, _).
+load_ranges([Fact|Facts], [End|Ends], Variable, Index, Draw, First) :-
+    assertz(outcome(Fact, Variable, Index, ranks(Draw, First, End))),
+    Next is Index+1,
+    load_ranges(Facts, Ends, Variable, Next, Draw, End).
+
+%!  load_draws(+First:integer, +Count:integer, +Draws:list) is det.
+%
+%   Draws are the planes of the ranks of Count worlds, and are numbered from First.
+
+load_draws(First, Count, Draws) :-
+    (   First =:= 0
+    ->  forget_draws
+    ;   true
+    ),
+    Every is (1 << Count)-1,
+    forall(nth0(Offset, Draws, Chunked),
+           ( maplist(joined, Chunked, Planes),
+             Draw is First+Offset,
+             add_draw(Draw, Planes, Every)
+           )).
 
 load_weights(Chunked) :-
     maplist(joined, Chunked, Planes),
@@ -113,7 +144,7 @@ joined([Chunk|Chunks], Mask) :-
     foldl(shifted_in, Chunks, Chunk, Mask).
 
 shifted_in(Chunk, High, Mask) :-
-    Mask is High << 4096 \/ Chunk.
+    Mask is High << 1024 \/ Chunk.
 
 either(A, B, Mask) :-
     Mask is A \/ B.
@@ -124,15 +155,47 @@ either(A, B, Mask) :-
 %   Make the facts of World, or Facts, the only ones that hold.
 
 assert_world(World) :-
+    (   planeless(_)
+    ->  sig_atomic(make_planes)
+    ;   true
+    ),
+    Bit is 1 << World,
     findall(Fact,
             (   variable(Variable, Planes),
-                value_in(Planes, World, Index),
-                outcome(Fact, Variable, Index)
+                value_in(Planes, Bit, Index),
+                once(outcome(Fact, Variable, Index, _))
             ;   masked(Fact, Mask),
-                (Mask >> World) /\ 1 =:= 1
+                Mask /\ Bit =\= 0
             ),
             Facts),
     assert_facts(Facts).
+
+%   Facts are asserted in the order of their variables, however those were given.
+
+make_planes :-
+    findall(Variable-Planes,
+            (   retract(variable(Variable, Planes))
+            ;   retract(planeless(Variable)),
+                index_planes(Variable, Planes)
+            ),
+            Pairs),
+    keysort(Pairs, Ordered),
+    forall(member(Variable-Planes, Ordered), assertz(variable(Variable, Planes))).
+
+index_planes(Variable, Planes) :-
+    findall(Mask, ( outcome(_, Variable, _, How), outcome_mask(How, Variable, _, Mask) ), Masks),
+    every_world(Every),
+    foldl(either, Masks, 0, Some),
+    None is Every xor Some,
+    append(Masks, [None], All),
+    length(Masks, Last),
+    Top is msb(Last),
+    findall(Plane,
+            ( between(0, Top, Bit),
+              findall(Mask, ( nth0(Index, All, Mask), (Index >> Bit) /\ 1 =:= 1 ), Ones),
+              foldl(either, Ones, 0, Plane)
+            ),
+            Planes).
 
 assert_facts(Facts) :-
     forall(uncertain(Fact), retractall(Fact)),
@@ -146,7 +209,7 @@ assert_facts(Facts) :-
 %   The worlds know of Fact. An assumed fact holds in all of them.
 
 possible(Fact) :-
-    ( masked(Fact, _) ; outcome(Fact, _, _) ),
+    ( masked(Fact, _) ; outcome(Fact, _, _, _) ),
     !.
 
 assume(Fact) :-
@@ -158,9 +221,9 @@ forget_assumptions :-
     forall(retract(masked(Fact, _)), retractall(Fact)).
 
 value_in([], _, 0).
-value_in([Plane|Planes], World, Value) :-
-    value_in(Planes, World, High),
-    Value is High << 1 \/ ((Plane >> World) /\ 1).
+value_in([Plane|Planes], Bit, Value) :-
+    value_in(Planes, Bit, High),
+    Value is High << 1 \/ sign(Plane /\ Bit).
 
 %!  every_world(-Mask) is semidet.
 %!  fact_mask(?Fact, -Mask) is nondet.
@@ -173,10 +236,18 @@ fact_mask(Fact, _) :-
 fact_mask(Fact, Mask) :-
     masked(Fact, Mask).
 fact_mask(Fact, Mask) :-
+    outcome(Fact, Variable, Index, How),
+    outcome_mask(How, Variable, Index, Mask).
+
+outcome_mask(planes, Variable, Index, Mask) :-
     every_world(Every),
-    outcome(Fact, Variable, Index),
     variable(Variable, Planes),
     equal_to(Planes, Index, Every, Mask).
+outcome_mask(ranks(Draw, First, End), _, _, Mask) :-
+    (   First =:= End
+    ->  Mask = 0
+    ;   ranked_within(Draw, First, End, Mask)
+    ).
 
 equal_to([], _, Mask, Mask).
 equal_to([Plane|Planes], Value, Within, Mask) :-
@@ -200,19 +271,6 @@ drawn_within(Variable-Low-High, Within, Mask) :-
     at_least(Planes, First, Every, From),
     at_least(Planes, End, Every, Beyond),
     Mask is Within /\ (From xor Beyond).
-
-at_least([], Rest, SoFar, Mask) :-
-    (   Rest =:= 0
-    ->  Mask = SoFar
-    ;   Mask = 0
-    ).
-at_least([Plane|Planes], Bound, SoFar, Mask) :-
-    (   Bound /\ 1 =:= 1
-    ->  Next is SoFar /\ Plane
-    ;   Next is SoFar \/ Plane
-    ),
-    High is Bound >> 1,
-    at_least(Planes, High, Next, Mask).
 
 %!  planes_value(+Planes, +Within, -Value, -Mask) is nondet.
 %

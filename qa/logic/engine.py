@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
@@ -168,11 +168,29 @@ def request(worlds: Worlds | Draws, program: Program, name: str, *arguments: str
         domain, module = _modules(program)
         if session.loaded != (worlds, domain):
             session.loaded = None
-            loading = use_worlds(worlds, domain) if isinstance(worlds, Worlds) else use_draws(worlds)
+            loading = (
+                use_worlds(worlds, domain, by_ranks=_shares_draws(worlds, session))
+                if isinstance(worlds, Worlds)
+                else use_draws(worlds)
+            )
             _request(loading, "Cannot load the facts")
             session.loaded = worlds, domain
         text = f"{name}({module},{','.join(arguments)},{terms.term(program.time_limit)})"
         return _request(text, "Cannot run the goal", program.time_limit * runs)
+
+
+def _shares_draws(worlds: Worlds, session: sessions.Session) -> bool:
+    """Draws cost more to load than one scene's worlds, so they are loaded only when a second scene uses them."""
+    if not worlds.strata or not (wanted := worlds.strata.draws).shared:
+        return False
+    if (held := session.draws) is None or (held.count, held.seed) != (wanted.count, wanted.seed):
+        session.draws = replace(wanted, variables=0)
+        return False
+    if held.variables < wanted.variables:
+        session.draws = None
+        _request(terms.load_draws(wanted, held.variables), "Cannot load the facts")
+        session.draws = wanted
+    return True
 
 
 def _modules(program: Program) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 import atexit
 import ctypes
 import json
+import math
 import os
 import shutil
 import subprocess
@@ -10,7 +11,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from queue import SimpleQueue
@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 from qa.logic import NO_PROLOG, PROLOG, REINSTALL
 from qa.logic.terms import atom
 from worlds.errors import SetupError
+from worlds.sampling import Draws
 
 STACKS = 512 * 2**20  # bytes
 CONFINED_MEMORY = 1536 * 2**20
@@ -47,20 +48,48 @@ class Session:
     def __init__(self, prolog: Embedded | Separate) -> None:
         self.lock = threading.RLock()
         self.prolog = prolog
+        self._forget()
+
+    def _forget(self) -> None:
         self.loaded: object = None
         self.layers: dict[object, Layer] = {}
+        self.draws: Draws | None = None
 
     def reply(self, request: str, seconds: float) -> str:
         try:
             return self.prolog.reply(request, seconds)
         except LostError as error:
-            self.loaded, self.layers = None, {}
+            self._forget()
             if isinstance(self.prolog, Embedded):
                 self.prolog = Separate()
             return json.dumps(error.args)
         except KeyboardInterrupt:
-            self.loaded, self.layers = None, {}
+            self._forget()
             raise
+
+
+class _Job:
+    """Work for another thread. A Future would add a tenth to the time of a small goal."""
+
+    def __init__(self, work: Callable[[], Any]) -> None:
+        self._work, self._unfinished = work, threading.Lock()
+        self._unfinished.acquire()
+        self.done, self.result = False, ""
+        self.error: Exception | None = None
+
+    def run(self) -> None:
+        try:
+            self.result = self._work()
+        except Exception as error:
+            self.error = error
+        self.done = True
+        self._unfinished.release()
+
+    def wait(self, seconds: float) -> bool:
+        self._unfinished.acquire(timeout=min(seconds, threading.TIMEOUT_MAX))
+        if self.error:
+            raise self.error
+        return self.done
 
 
 class Embedded:
@@ -70,21 +99,14 @@ class Embedded:
     """
 
     def __init__(self) -> None:
-        self._jobs: SimpleQueue[tuple[Callable[[], Any], Future]] = SimpleQueue()
+        self._jobs = SimpleQueue[_Job]()
         threading.Thread(target=self._work, name="prolog", daemon=True).start()  # an executor would stop with `main`
-        self._submit(self._start).result()
-
-    def _submit(self, job: Callable[[], Any]) -> Future:
-        self._jobs.put((job, result := Future[Any]()))
-        return result
+        self._jobs.put(starting := _Job(self._start))
+        starting.wait(math.inf)
 
     def _work(self) -> None:
         while True:
-            job, result = self._jobs.get()
-            try:
-                result.set_result(job())
-            except Exception as error:
-                result.set_exception(error)
+            self._jobs.get().run()
 
     def _start(self) -> None:
         arguments, sys.argv = sys.argv, [each.encode(errors="replace").decode() for each in sys.argv]
@@ -119,17 +141,18 @@ class Embedded:
             core.PL_discard_foreign_frame(frame)
 
     def reply(self, request: str, seconds: float) -> str:
-        running = self._submit(lambda: self._call(self._reply, request))
+        job = _Job(lambda: self._call(self._reply, request))
+        self._jobs.put(job)
         try:
-            return running.result(min(seconds + GRACE, threading.TIMEOUT_MAX))
-        except TimeoutError:  # it is where no signal reaches, such as in a cleanup handler
-            raise _overdue(seconds) from None
+            if not job.wait(seconds + GRACE):  # it is where no signal reaches, such as in a cleanup handler
+                raise _overdue(seconds)
         except KeyboardInterrupt:
             self._core.PL_thread_attach_engine(None)
-            while not running.done():
+            while not job.done:
                 self._call(self._evaluate, f"thread_signal({self._thread}, bridge:interrupt)")
-                wait([running], 0.1)
+                job.wait(0.1)
             raise
+        return job.result
 
 
 class Separate:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Any, cast
 
 import numpy as np
@@ -12,13 +13,13 @@ from qa.logic.rules import File
 from worlds.facts import Facts
 from worlds.foodweb import FoodWeb
 from worlds.records import Situation
-from worlds.sampling import Draws, Worlds, arrow_name, is_sure, meanings, ranged_facts
+from worlds.sampling import DEFAULT_WORLDS, Draws, Rivals, Worlds, arrow_name, is_sure, meanings, ranged_facts
 from worlds.scene import Scene, Span
 
 Part = tuple[str, ...]  # of a scene: ("geometry",), a predicate, or a predicate and a last argument
 
 LIST = "[]"
-CHUNK = 4096  # bits; Prolog reads a number in time quadratic in its length
+CHUNK = 1024  # bits; Prolog reads a number in time quadratic in its length
 WEIGHT_BITS = 60
 _PLAIN = re.compile(r"[a-z][a-zA-Z0-9_]*")
 _SPECIAL = re.compile(r"""[\\'"\x00-\x1f\x7f-\xa0\u2028\u2029]""")
@@ -50,9 +51,21 @@ def term(data: Any) -> str:
     return atom(data) if isinstance(data, str) else str(data) if isinstance(data, int) else _number(data)
 
 
-def use_worlds(worlds: Worlds, domain: str) -> str:
-    """The goal that loads these worlds. `domain` is the module that takes plain facts."""
-    variables = (f"{listed(map(term, rivals))}-{_planes(row, len(rivals))}" for rivals, row in worlds.facts())
+def use_worlds(worlds: Worlds, domain: str, *, by_ranks: bool = False) -> str:
+    """The goal that loads these worlds. `domain` is the module that takes plain facts.
+
+    `by_ranks` is far shorter, for a Prolog that has their draws.
+    """
+
+    def variable(rivals: Rivals) -> str:
+        start, count = term((*rivals.stem, 0)).removesuffix("0)"), len(rivals.outcomes)
+        texts = map(term if rivals.stem[0] == "chosen" else atom, rivals.outcomes)
+        facts = f"[{start}{f'),{start}'.join(texts)})]"
+        if by_ranks and worlds.strata and rivals.variable is not None:
+            return f"{facts}-ranks({rivals.variable},{worlds.strata.ends[rivals.variable, :count].tolist()})"
+        return f"{facts}-{_planes(rivals.row, count)}"
+
+    variables = map(variable, worlds.rivals())
     relative = worlds.weights / worlds.weights.max()
     top = 1 if relative.min() == 1 else 2**WEIGHT_BITS
     weights = np.maximum(relative * top, 1).astype(np.uint64)
@@ -84,8 +97,14 @@ def _web_facts(web: FoodWeb) -> Iterator[tuple]:
         yield from (("candidate", *outcome[1:], name) for outcome in doubt.outcomes if outcome)
 
 
+def load_draws(draws: Draws, first: int) -> str:
+    """Those from the `first` on."""
+    rows = (_planes(row.astype(np.uint16), DEFAULT_WORLDS - 1) for row in islice(draws.rows(), first, None))
+    return f"load_draws({first},{draws.count},{listed(rows)})"
+
+
 def use_draws(draws: Draws) -> str:
-    variables = (f"[]-{_planes(row, draws.count - 1)}" for row in draws.rows())
+    variables = (f"[]-{_planes(row.astype(np.uint32), draws.count - 1)}" for row in draws.rows())
     return f"use_worlds([],{listed(variables)},{_planes(np.ones(draws.count, np.uint8), 1)})"
 
 
@@ -106,9 +125,7 @@ def _planes(values: np.ndarray, largest: int) -> str:
     """For each bit, the mask of the worlds whose value has it set."""
     bits = np.arange(largest.bit_length(), dtype=values.dtype)[:, None]
     planes = np.packbits((values >> bits & 1).astype(bool), axis=1, bitorder="little")
-    step = CHUNK // 8
-    starts = range(0, planes.shape[1], step)[::-1]
-    return listed(listed(f"0x{plane[at : at + step][::-1].tobytes().hex()}" for at in starts) for plane in planes)
+    return listed(f"[0x{plane[::-1].tobytes().hex(',', CHUNK // 8).replace(',', ',0x')}]" for plane in planes)
 
 
 def _number(value: float) -> str:

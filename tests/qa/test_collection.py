@@ -74,7 +74,7 @@ def ranked(folder, question, **options):
     ],
 )
 def test_search(folder, question, expected):
-    assert ranked(folder, question) == expected
+    assert ranked(folder, question) == [(name, pytest.approx(chance, abs=0.011)) for name, chance in expected]
 
 
 def test_search_in_the_best_world_and_with_rules(folder):

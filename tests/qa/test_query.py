@@ -5,9 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qa import query
+from qa.logic import engine
 from qa.logic.engine import GoalError, TimeLimitError
 from qa.logic.terms import atom
 from tests.helpers import EXAMPLE, ROOT, scene, segment
+from worlds.sampling import possible_worlds
 
 SMALL = scene(
     segment("s1", {"table": 0.7, "desk": 0.3}, "brown", y=(0.5, 1.2)),
@@ -127,3 +129,21 @@ def test_threads_each_get_their_own_scene():
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(likelihood, range(1, 41))) == [n / 100 for n in range(1, 41)]
+
+
+@pytest.mark.parametrize("count", [3, 64, 100, 4096])
+def test_sampled_worlds_are_the_same_however_they_reach_prolog(count):
+    chairs = (segment(f"s{n}", {"chair": 0.5, "stool": 0.49, "bed": 1e-5}, {"red": 0.1 * n}) for n in range(8))
+    room = scene(*chairs, segment("pair", {"chair": 0.9}, copies={2: 0.4}), room={"office": 1.0})
+    goal = "(class(A, B), F = class ; color(A, B), F = color)"
+    for seed in (5, 5, 5, 6, 6):  # a seed's first worlds go as planes, and later ones as ranks
+        worlds = possible_worlds(room, count, seed)
+        found = engine.outcomes(worlds, ["F", "A", "B"], goal, engine.PICTURES).solutions
+        expected = {
+            (fact[0].replace("attribute", "color"), fact[1], fact[-1]): (row == index).tolist()
+            for rivals, row in worlds.facts()
+            for index, fact in enumerate(rivals)
+            if fact[0] != "room" and index in row
+        }
+        assert {fact: holds.tolist() for fact, holds in found.items()} == expected
+    assert engine.solve(worlds, goal, method="one_by_one") == engine.solve(worlds, goal)

@@ -97,15 +97,13 @@ closeBehind(A, B) :- closeInFrontOf(B, A).
 %   A is close above B, and its mean lies strictly within B on x and on z.
 
 on(A, B) :-
-    closeAbove(A, B),
-    box(A, XA, _, ZA),
-    box(B, XB, _, ZB),
-    within(ZA, ZB),
-    within(XA, XB).
-
-within(span(_, _, MeanA), span(MinB, MaxB, _)) :-
-    MeanA < MaxB,
-    MinB < MeanA.
+    box(A, span(_, _, X), span(_, Bottom, Y), span(_, _, Z)),
+    box(B, span(Left, Right, _), span(Top, _, MeanB), span(Near, Far, _)),
+    Left < X, X < Right,
+    Near < Z, Z < Far,
+    Y < MeanB,
+    epsilon(Epsilon),
+    Top < Bottom+Epsilon.
 
 %!  close(?A, ?B) is nondet.
 %
