@@ -3,7 +3,8 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, cast
+from pathlib import Path
+from typing import Any, Literal, cast
 
 from qa.answering import answer
 from qa.answering.given import Given, as_goals, with_evidence
@@ -12,8 +13,9 @@ from qa.answering.limits import check_question, checked_options
 from qa.answering.model import Model
 from qa.answering.setting import Setting
 from qa.collection.indexing import Collection, up_to_date
-from qa.collection.searching import Hit, hits
-from qa.collection.totals import answer_collection
+from qa.collection.places import of_a_place, solutions_by_place
+from qa.collection.searching import Hit, hits, place_hits
+from qa.collection.totals import answers_by_place
 from qa.domains import domain_for, open_domain
 from qa.explaining.explanation import explanation
 from qa.logic.engine import TIME_LIMIT, Solutions
@@ -21,6 +23,7 @@ from qa.logic.rules import read_rules
 from worlds.depth import Depth
 from worlds.errors import InputError
 from worlds.readers.sources import Intrinsics, Source, is_list_of_links, perceive
+from worlds.readers.standins import stand_in
 from worlds.sampling import DEFAULT_WORLDS, check_settings
 from worlds.scene import Scene
 from worlds.storage import StrPath
@@ -63,6 +66,8 @@ def setting_of(
 ) -> Setting:
     check_settings(worlds, seed)
     chosen = None if domain is None else open_domain(domain)
+    if isinstance(source, str | os.PathLike) and depth is None and intrinsics is None:
+        source = stand_in(Path(source)) or source
     situation = perceive(source, depth=depth, intrinsics=intrinsics, domain=domain)
     own_rules = None if rules is None else read_rules(rules)
     setting = Setting(situation, domain_for(situation, chosen), worlds, seed, model, (), own_rules, time_limit)
@@ -73,6 +78,12 @@ def _is_collection(source: object) -> bool:
     if isinstance(source, list | tuple):
         return not is_list_of_links(source)
     return isinstance(source, str | os.PathLike) and os.path.isdir(source)
+
+
+def _of_each(*of_one_photo: object, **shared: Any) -> Setting:
+    if any(each is not None for each in of_one_photo):
+        raise InputError("Depth, intrinsics, options and evidence are for one photo, not for a collection.")
+    return setting_of(ANY_SCENE, **shared)
 
 
 def ask(
@@ -111,15 +122,14 @@ def ask(
     if not _is_collection(image):
         setting = setting_of(cast(Source, image), depth=depth, intrinsics=intrinsics, given=given, **shared)
         return Answer(**vars(answer_in(setting, question, options)))
-    if any(each is not None for each in (depth, intrinsics, options, given)):
-        raise InputError("Depth, intrinsics, options and evidence are for one photo, not for a collection.")
-    setting = setting_of(ANY_SCENE, **shared)
+    setting = _of_each(depth, intrinsics, options, given, **shared)
     with up_to_date(cast(Collection, image), scheduler) as (store, names):
-        return Answer(**vars(answer_collection(question, store, names, setting, scheduler)))
+        (found,) = answers_by_place(question, store, names, setting, scheduler, [range(len(names))])
+    return Answer(**vars(found))
 
 
 def query(
-    scene: Source,
+    scene: Source | Collection,
     goal: str,
     *,
     rules: StrPath | None = None,
@@ -135,21 +145,24 @@ def query(
     """The solutions of a Prolog goal with their probabilities, likeliest first.
 
     Variables that begin with an underscore are summed out. `rules` is a Prolog file of further predicates. `model`
-    scores the choices that the goal makes; if they are too many to follow, the result is marked `estimated`.
+    scores the choices that the goal makes; if they are too many to follow, the result is marked `estimated`. A folder
+    or a list of photos is one place.
     """
-    setting = setting_of(
-        scene,
-        depth=depth,
-        intrinsics=intrinsics,
-        domain=domain,
-        given=given,
-        worlds=worlds,
-        seed=seed,
-        model=model,
-        rules=rules,
-        time_limit=time_limit,
-    )
-    return solutions_in(setting, goal)
+    shared: dict[str, Any] = {
+        "domain": domain,
+        "rules": rules,
+        "worlds": worlds,
+        "seed": seed,
+        "model": model,
+        "time_limit": time_limit,
+    }
+    if not _is_collection(scene):
+        return solutions_in(
+            setting_of(cast(Source, scene), depth=depth, intrinsics=intrinsics, given=given, **shared), goal
+        )
+    setting = _of_each(depth, intrinsics, given, **shared)
+    with up_to_date(cast(Collection, scene), None) as (store, names):
+        return Solutions(*solutions_by_place(of_a_place(goal, setting), store, setting, None, [range(len(names))]))
 
 
 def correct(scene: Source, given: Given, *, domain: StrPath | None = None) -> Any:
@@ -161,6 +174,7 @@ def search(
     collection: Collection,
     question: str,
     *,
+    by: Literal["photo", "folder"] = "photo",
     domain: StrPath | None = None,
     rules: StrPath | None = None,
     worlds: int = DEFAULT_WORLDS,
@@ -171,8 +185,17 @@ def search(
 ) -> list[Hit]:
     """The members of a folder or a list of which an English description or a Prolog goal may hold, likeliest first.
 
-    They are photos and scene files, unless `domain` takes something else. A folder's index is brought up to date first.
+    They are photos and scene files, unless `domain` takes something else; or subfolders, each as one place, if `by` is
+    "folder". A folder's index is brought up to date first.
     """
     check_question(question)
-    setting = setting_of(ANY_SCENE, rules=rules, worlds=worlds, seed=seed, model=model, time_limit=time_limit)
-    return sorted(hits(collection, question, setting, domain, scheduler), key=lambda hit: -hit.probability)
+    if by != "photo" and not (by == "folder" and isinstance(collection, str | os.PathLike)):
+        raise InputError('`by` is "photo", or "folder" for the subfolders of a folder.')
+    setting = _of_each(rules=rules, worlds=worlds, seed=seed, model=model, time_limit=time_limit)
+    if by == "folder":
+        found = place_hits(
+            cast(StrPath, collection), question, replace(setting, domain=domain_for(ANY_SCENE, domain)), scheduler
+        )
+    else:
+        found = hits(collection, question, setting, domain, scheduler)
+    return sorted(found, key=lambda hit: -hit.probability)

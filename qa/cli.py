@@ -51,6 +51,12 @@ def _scheduler_option(command: ArgumentParser) -> None:
     command.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask cluster, not on local processes")
 
 
+def _by_option(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--by", choices=("photo", "folder"), default="photo", help="folder: each subfolder is one place"
+    )
+
+
 def _pairs_options(command: ArgumentParser, count: str | None = None) -> None:
     formats = "CSV or JSON Lines with image, question and answer, or DAQUAR text"
     command.add_argument("pairs", nargs=count, metavar="PAIRS", help=formats)
@@ -75,11 +81,11 @@ def parser() -> ArgumentParser:
     ask.add_argument("--options", nargs="+", metavar="ANSWER", help="multiple choice")
     ask.add_argument("--explain", action="store_true", help="give the reading, a proof, and the main doubt")
     ask.add_argument("--picture", metavar="FILE", help="draw the objects behind the answer; several are numbered")
-    for add in (_given_option, *_ANSWERING, _json_option, _scheduler_option):
+    for add in (_given_option, _by_option, *_ANSWERING, _json_option, _scheduler_option):
         add(ask)
 
     query = command("query", "give the probability of each solution of a Prolog goal")
-    _photo_options(query)
+    _photo_options(query, "PHOTO_SCENE_WEB_OR_FOLDER")
     query.add_argument("goal", metavar="GOAL")
     for add in (_given_option, *_ANSWERING, _json_option):
         add(query)
@@ -87,6 +93,10 @@ def parser() -> ArgumentParser:
     perceive = command("perceive", "turn a photo into a scene file or a diagram into a food web, or correct one")
     _photo_options(perceive)
     _given_option(perceive)
+    box = ("CLASS", "LEFT", "TOP", "RIGHT", "BOTTOM")
+    perceive.add_argument(
+        "--add", action="append", default=[], nargs=5, metavar=box, help="a missed object, in fractions"
+    )
     _domain_option(perceive)
     perceive.add_argument("-o", "--output", metavar="FILE", help="where to write it (default: standard output)")
 
@@ -117,7 +127,7 @@ def parser() -> ArgumentParser:
     search.add_argument("source", metavar="FOLDER")
     search.add_argument("question", metavar="QUESTION")
     search.add_argument("--top", type=int, metavar="N", help="print only the best N")
-    for add in (*_ANSWERING, _json_option, _scheduler_option):
+    for add in (_by_option, *_ANSWERING, _json_option, _scheduler_option):
         add(search)
 
     convert = command("import", "make a scene file from another segmenter's output")

@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from qa import api
-from qa.answering.given import with_evidence
-from qa.answering.inference import solutions_in
 from qa.answering.limits import check_question
 from qa.answering.setting import Setting
 from qa.collection import checklist
@@ -23,6 +21,7 @@ from worlds.facts import Facts
 from worlds.foodweb import FoodWeb
 from worlds.readers.sources import KINDS, perceive
 from worlds.records import Situation
+from worlds.scene import Scene
 from worlds.storage import replacing
 
 SHARED = ("domain", "rules", "worlds", "seed", "model", "time_limit")  # by `ask`, `query` and `search`
@@ -59,8 +58,10 @@ def _setting(options: Namespace) -> Setting:
 
 
 def _ask(options: Namespace) -> None:
-    if bool(options.questions) == bool(options.question) or (options.output and not options.questions):
-        raise InputError("Give either questions, or --questions FILE with an optional --output.")
+    if bool(options.questions) == bool(options.question) or (
+        (options.output or options.by == "folder") and not options.questions
+    ):
+        raise InputError("Give either questions, or --questions FILE with an optional --output and --by.")
     if options.questions:
         _checklist(options)
         return
@@ -129,7 +130,11 @@ def _checklist(options: Namespace) -> None:
         )
     collection = options.source if Path(options.source).is_dir() else [options.source]
     setting = api.setting_of(api.ANY_SCENE, **_named(options, *SHARED))
-    rows = checklist.checklist(collection, checklist.read_questions(options.questions), setting, options.scheduler)
+    questions = checklist.read_questions(options.questions)
+    if options.by == "folder":
+        rows = checklist.place_checklist(options.source, questions, setting, options.scheduler)
+    else:
+        rows = checklist.checklist(collection, questions, setting, options.scheduler)
     as_json = options.json or (options.output or "").lower().endswith((".jsonl", ".ndjson", ".json"))
     write = checklist.write_json_lines if as_json else checklist.write_csv
     if not options.output:
@@ -151,7 +156,7 @@ def _index(options: Namespace) -> None:
 
 
 def _search(options: Namespace) -> None:
-    hits = api.search(options.source, options.question, **_named(options, "scheduler", *SHARED))
+    hits = api.search(options.source, options.question, **_named(options, "by", "scheduler", *SHARED))
     for hit in hits[: options.top]:
         print(json.dumps(vars(hit)) if options.json else f"{hit.probability:.3f}  {hit.image}")
     print(f"Query: {hits[0].query}" if hits else "Nothing matches.", file=sys.stderr)
@@ -166,7 +171,7 @@ def _import(options: Namespace) -> None:
 
 
 def _query(options: Namespace) -> None:
-    solutions = solutions_in(_setting(options), options.goal)
+    solutions = api.query(options.source, options.goal, **_named(options, "depth", "intrinsics", "given", *SHARED))
     sys.set_int_max_str_digits(0)  # json refuses long integers
     if options.json and solutions.estimated and not solutions:
         print(ESTIMATED, file=sys.stderr)
@@ -175,7 +180,13 @@ def _query(options: Namespace) -> None:
 
 
 def _perceive(options: Namespace) -> None:
-    _write_scene(with_evidence(_setting(options)), options.output, options.source, options.depth)
+    given, options.given = options.given, None
+    situation = _setting(options).situation
+    for name, *box in options.add:
+        if not isinstance(situation, Scene):
+            raise InputError(f"Objects are added to a scene, and this is a {situation.noun}.")
+        situation = situation.added(name, box=box)
+    _write_scene(api.correct(situation, given, domain=options.domain), options.output, options.source, options.depth)
 
 
 def _write_scene(scene: Situation, output: str | None, *inputs: str | None) -> None:

@@ -77,6 +77,12 @@ def _on_cluster(work: Callable[[Any], Any], items: Iterable[Any], scheduler: str
     except OSError, ValueError:
         raise SetupError(f"Cannot reach a Dask scheduler at {scheduler}.") from None
     with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECTION_TIMEOUT)
+        except TimeoutError:
+            raise SetupError(
+                f"The Dask scheduler at {scheduler} has no workers: start one with `dask worker`."
+            ) from None
         waiting: deque[Any] = deque()
         for item in items:
             waiting.append(client.submit(_Task(work, item), pure=False))

@@ -1,9 +1,9 @@
 """A scene: what a segmenter believes about one photo, as plain data and as a JSON file."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from worlds.errors import InputError
 from worlds.photos import encoded
+from worlds.placing import cells_in, placed
 from worlds.records import ROUNDING, Entity, Name, OpenRecord, Probability, Situation
 
 MAX_SEGMENTS = 2000
@@ -123,12 +124,12 @@ class Scene(Situation):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         uses = Counter(name for segment in self.segments for name in (segment.id, *segment.twins))
-        if repeated := [name for name, count in uses.items() if count > 1]:
+        if repeated := [name for name, times in uses.items() if times > 1]:
             raise ValueError(f"two segments have the id {repeated[0]}")
-        for (name, source, target), count in Counter(relation.triple for relation in self.relations).items():
+        for (name, source, target), times in Counter(relation.triple for relation in self.relations).items():
             if strangers := {source, target} - uses.keys():
                 raise ValueError(f"the relation “{name}” joins {min(strangers)}, which is no segment")
-            if count > 1:
+            if times > 1:
                 raise ValueError(f"the relation “{name}” from {source} to {target} is given twice")
         return self
 
@@ -193,6 +194,21 @@ class Scene(Situation):
         classes = {name.strip(): 1.0} if name else old.classes
         new = old.believed(classes, {key.strip(): {value.strip(): 1.0} for key, value in values.items()})
         return self.replace(segments=[new if each is old else each for each in self.segments])
+
+    def added(self, name: str, *, box: Sequence[float], color: str | None = None) -> Self:
+        """With an object that was missed. `box` is its left, top, right and bottom in fractions of the picture."""
+        if not (isinstance(name, str) and name.strip()):
+            raise InputError("To add an object, give its class as text.")
+        number = next(n for n in count(len(self.segments) + 1) if f"s{n}" not in self.owners)
+        new: dict[str, Any] = {
+            "id": f"s{number}",
+            "class": {name.strip(): 1.0},
+            "color": {color: 1.0} if color else {},
+        } | placed(self, box)
+        if self.grid and "view" in new:
+            new["view"]["mask"] = run_lengths(cells_in(self.grid, box))
+        content: dict[str, Any] = self.to_dict() | {"unfamiliar": False}
+        return self.from_dict(content | {"segments": [*content.get("segments", ()), new]}).seen_in(self._origin.picture)
 
     def related(self, name: str, source: str, target: str, *, holds: bool = True) -> Self:
         """With one relation made certain, or ruled out."""

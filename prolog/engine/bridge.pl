@@ -14,6 +14,7 @@
 :- use_module(worlds).
 :- set_prolog_flag(optimise, true).
 :- autoload(confinement, [confine/1]).
+:- autoload(places, [of_a_place/3, tallied/5]).
 :- autoload(proofs, [proof/3]).
 :- autoload(sources, [companion/2, in_named_modules/1]).
 
@@ -127,6 +128,16 @@ request(values(Module, Text, Variables, Seconds), Rows) :-
     goal_about(Variables, Text, Module, Values, Goal),
     running(Goal, within(Seconds, probabilities(Values, Goal, Solutions))),
     findall([Found, Probability], member(Found-Probability, Solutions), Rows).
+request(tallied(Module, Text, _), [Texts, Limits, Within]) :-
+    read_goal(Text, Module, Goal, Bindings),
+    reported(Bindings, Reported),
+    maplist(binding, Reported, _, Results),
+    of_a_place(Goal, Results, Spread),
+    tallied(Spread, Counting, Counts, Limits, Verdict),
+    findall(Name, ( member(Name=Result, Reported), contains_var(Result, Counting) ), Within),
+    foldl(count_name, Counts, 0, _),
+    maplist(name_variable, Bindings),
+    maplist(goal_text(Module), [Spread, Counting, Verdict], Texts).
 request(scan(Module, Text, Variables, Sent, Scenes, Seconds), Result) :-
     goal_about(Variables, Text, Module, Values, Goal),
     running(Goal, scan(Values, Goal, Sent, Scenes, Seconds, Result)).
@@ -182,13 +193,20 @@ binding(Name=Value, Name, Value).
 row(Weights, Masked, [Solution, Probability]) :-
     weighed(Weights, Masked, Solution-Probability).
 
+count_name('$VAR'(Name), Number, Next) :-
+    atom_concat('_Count', Number, Name),
+    Next is Number+1.
+
 name_variable(Name=Variable) :-
     ignore(Variable = '$VAR'(Name)).
 
-step_row(Module, step(Goal, Probability, Steps), [Text, Data, Probability, Rows]) :-
+goal_text(Module, Goal, Text) :-
     term_variables(Goal, Unnamed),
     maplist(=('$VAR'('_')), Unnamed),
-    format(string(Text), "~W", [Goal, [quoted(true), numbervars(true), spacing(next_argument), module(Module)]]),
+    format(string(Text), "~W", [Goal, [quoted(true), numbervars(true), spacing(next_argument), module(Module)]]).
+
+step_row(Module, step(Goal, Probability, Steps), [Text, Data, Probability, Rows]) :-
+    goal_text(Module, Goal, Text),
     data(Goal, Data),
     maplist(step_row(Module), Steps, Rows).
 

@@ -2,15 +2,20 @@
 
 import csv
 import json
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, TextIO
 
+from qa.answering.answer import Answer
 from qa.answering.inference import answer_in
 from qa.answering.limits import check_question
 from qa.answering.setting import Setting
 from qa.collection.indexing import Collection, up_to_date
+from qa.collection.places import subfolders
+from qa.collection.store import Store
+from qa.collection.totals import answers_by_place
 from qa.parallel import in_parallel
 from worlds.errors import InputError
 from worlds.scene import Scene
@@ -56,6 +61,33 @@ def checklist(
             work, jobs, "Asking", seconds_each=seconds, total=len(starts), scheduler=scheduler, delay=1
         ):
             yield from rows
+        yield from _skipped(collection, store, questions)
+
+
+def place_checklist(
+    folder: StrPath, questions: Sequence[str], setting: Setting, scheduler: str | None
+) -> Iterator[Row]:
+    """Each subfolder is one place."""
+    with up_to_date(folder, scheduler) as (store, names):
+        places = subfolders(store)
+        columns = [
+            answers_by_place(question, store, names, setting, scheduler, places.values()) for question in questions
+        ]
+        for name, *answers in zip(places, *columns, strict=True):
+            for question, answer in zip(questions, answers, strict=True):
+                yield {
+                    "image": os.path.join(folder, name) if name else str(folder),
+                    "question": question,
+                } | answer.to_dict()
+        yield from _skipped(folder, store, questions)
+
+
+def _skipped(collection: Collection, store: Store, questions: Sequence[str]) -> Iterator[Row]:
+    for path, problem in store.problems().items():
+        fields = Answer("not_seen", reason=problem).to_dict() | {"status": "skipped"}
+        yield from (
+            {"image": os.path.join(str(collection), path), "question": question} | fields for question in questions
+        )
 
 
 def write_json_lines(rows: Iterable[Row], file: TextIO) -> None:

@@ -2,17 +2,18 @@
 
 import logging
 import os
-from collections.abc import Iterator, Sequence
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
-from qa.answering.given import marginal
 from qa.collection.store import Entry, Store, index_file, opened
 from qa.parallel import in_parallel
 from worlds.errors import InputError
 from worlds.readers.sources import Source, from_bytes, perceive
+from worlds.readers.standins import stand_in
 from worlds.records import Situation
 from worlds.storage import StrPath, read_bytes
 
@@ -60,12 +61,13 @@ def up_to_date(collection: Collection, scheduler: str | None) -> Iterator[tuple[
     with opened(None) as store:
         names = []
         for number, source in enumerate(collection):
-            scene = perceive(source, domain="rooms")
+            beside = isinstance(source, str | os.PathLike) and stand_in(Path(source))
+            scene = perceive(beside or source, domain="rooms")
             name = str(source) if isinstance(source, str | os.PathLike) else scene.image
             if scene.unfamiliar:
                 _skip(NO_ROOM.format(name))
             else:
-                store.put(f"{number:09}", "", str(number), Entry.of(marginal(scene)))
+                store.put(f"{number:09}", "", str(number), Entry.of(scene))
                 names.append(name)
         if not names:
             raise InputError(NO_ROOM.format("Each of these pictures"))
@@ -123,6 +125,18 @@ def _walk(folder: Path) -> Iterator[tuple[str, list[str]]]:
             yield place, names
 
 
+def _stand_ins(folder: Path, paths: Iterable[str]) -> dict[str, str]:
+    """The scene file of each photo that has one beside it."""
+    scenes, found = sorted(path for path in paths if path.endswith(".json")), {}
+    for path in set(paths).difference(scenes) if scenes else ():
+        stem = os.path.splitext(path)[0]
+        alike = scenes[bisect(scenes, stem) : bisect(scenes, stem + "\U0010ffff")]
+        beside = [folder / name for name in alike if os.path.dirname(name) == os.path.dirname(path)]
+        if beside and (file := stand_in(folder / path, beside)):
+            found[path] = os.path.join(os.path.dirname(path), file.name)
+    return found
+
+
 def _signature(path: str) -> str:
     try:
         status = os.stat(path)
@@ -145,18 +159,20 @@ def _entry(job: tuple[str, bytes]) -> tuple[str, str, Entry | None, str | None]:
         scene = from_bytes(content, path, "rooms")
         if scene.unfamiliar:
             return path, digest, None, NO_ROOM.format(path)
-        return path, digest, Entry.of(marginal(scene)), None
+        return path, digest, Entry.of(scene), None
     except InputError as error:
         return path, digest, None, str(error)
 
 
 def _refresh(store: Store, folder: Path, scheduler: str | None, delay: float) -> IndexReport:
     files, known = _files(folder), store.signatures()
+    stand_ins = _stand_ins(folder, files)
+    files |= {photo: f"{files.pop(scene)} stands in" for photo, scene in stand_ins.items()}
     stale = sorted(path for path, signature in files.items() if known.get(path) != signature)
     digests: dict[str, str] = {}
     for path in stale:  # a file that was only touched, moved or copied needs no perceiving
         try:
-            digest = sha256(read_bytes(folder / path)).hexdigest()
+            digest = sha256(read_bytes(folder / stand_ins.get(path, path))).hexdigest()
         except InputError as error:
             store.put(path, files[path], "", problem=str(error))
             continue
@@ -165,7 +181,7 @@ def _refresh(store: Store, folder: Path, scheduler: str | None, delay: float) ->
         else:
             digests[path] = digest
     seconds = sum(SCENE_SECONDS if path.lower().endswith(".json") else PHOTO_SECONDS for path in digests)
-    jobs = ((path, _content(folder / path)) for path in digests)
+    jobs = ((path, _content(folder / stand_ins.get(path, path))) for path in digests)
     work = in_parallel(
         _entry,
         jobs,

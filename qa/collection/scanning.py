@@ -1,5 +1,7 @@
 """Runs one goal over every scene of a store."""
 
+from dataclasses import replace
+
 from qa.answering.setting import Setting
 from qa.collection.store import Member, Store
 from qa.logic import engine, sessions
@@ -50,4 +52,10 @@ def scanned(
             parts += [part for part in wanted if part not in parts]
             if not wanted:
                 tables[start] = found
-    return [table for start in batches for table in tables[start]]
+
+    def alone(member: Member) -> dict[tuple, float]:
+        worlds = replace(setting, situation=store.scene(member)).worlds
+        return engine.values(worlds, variables, goal, setting.program)
+
+    tied, each = store.with_evidence(), (table for start in batches for table in tables[start])
+    return [alone(member) if member.scene in tied else table for member, table in zip(members, each, strict=True)]

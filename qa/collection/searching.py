@@ -1,5 +1,6 @@
 """Ranks the members of a collection by the probability of a goal."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,8 +10,10 @@ from qa.answering.given import is_goal
 from qa.answering.setting import Setting
 from qa.answering.vocabulary import interpreter_in
 from qa.collection.indexing import Collection, situations, up_to_date
+from qa.collection.places import of_a_place, solutions_by_place, subfolders
 from qa.collection.reading import understood
 from qa.collection.scanning import chances
+from qa.collection.store import Store
 from qa.domains import domain_for, open_domain
 from qa.language.readings import Objection
 from qa.logic import engine
@@ -44,13 +47,32 @@ def hits(
 
 def _indexed(collection: Collection, text: str, setting: Setting, scheduler: str | None) -> list[Hit]:
     with up_to_date(collection, scheduler) as (store, names):
-        goal = text
-        if not is_goal(text, setting):
-            if isinstance(found := understood(text, store, setting, searching=True), Objection):
-                raise InputError(found.reason)
-            goal = str(found[1].goal.statement)
-        each = chances(store, goal, setting, scheduler)
+        each = chances(store, goal := _statement(text, store, setting), setting, scheduler)
     return [Hit(name, chance, goal) for name, chance in zip(names, each, strict=True) if chance > 0]
+
+
+def place_hits(folder: StrPath, text: str, setting: Setting, scheduler: str | None) -> list[Hit]:
+    """Each subfolder is one place."""
+    with up_to_date(folder, scheduler) as (store, _):
+        goal, places = of_a_place(_statement(text, store, setting), setting), subfolders(store)
+        found = solutions_by_place(goal, store, setting, scheduler, places.values())
+    return [
+        Hit(
+            os.path.join(folder, name) if name else str(folder),
+            min(1, sum(s.probability for s in solutions)),
+            goal.goal,
+        )
+        for name, solutions in zip(places, found, strict=True)
+        if solutions
+    ]
+
+
+def _statement(text: str, store: Store, setting: Setting) -> str:
+    if is_goal(text, setting):
+        return text
+    if isinstance(found := understood(text, store, setting, searching=True), Objection):
+        raise InputError(found.reason)
+    return str(found[1].goal.statement)
 
 
 def _one_by_one(settings: Iterator[tuple[str, Setting]], text: str) -> list[Hit]:

@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import time
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -11,6 +12,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from qa.answering.declining import silences
+from qa.answering.given import marginal
 from qa.logic.terms import Part, scene_parts
 from worlds.colors import COLORS
 from worlds.errors import InputError
@@ -19,6 +21,7 @@ from worlds.scene import COLOR, Scene
 from worlds.storage import cache_folder
 
 FORMAT = 2
+PATIENCE = 60  # seconds, for another process that has the index locked
 SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, signature TEXT, digest TEXT, problem TEXT);
 CREATE TABLE IF NOT EXISTS scenes (id INTEGER PRIMARY KEY, digest TEXT UNIQUE, variables INTEGER, segmenter TEXT);
@@ -51,7 +54,8 @@ class Entry:
             *(("attribute word", json.dumps(pair)) for pair in unusual),
             *(("relation word", r.name) for r in scene.relations),
         ]
-        parts = scene_parts(scene) | dict.fromkeys(words, "")
+        words += [("evidence", "")] * bool(scene.given)
+        parts = scene_parts(scene := marginal(scene)) | dict.fromkeys(words, "")
         return cls(content, len(variables(scene)), json.dumps([scene.recall, silences(scene)]), parts)
 
 
@@ -144,6 +148,10 @@ class Store:
     def relations(self) -> set[str]:
         return self.names("relation word")
 
+    def with_evidence(self) -> set[int]:
+        """The scenes whose parts leave out how their evidence ties them together."""
+        return {scene for (scene,) in self._db.execute("SELECT scene FROM parts WHERE attribute = 'evidence'")}
+
     def segmenters(self) -> list[tuple[dict[str, float], list[str]]]:
         """What each segmenter behind these scenes can find, and what it is silent on."""
         rows = self._db.execute("SELECT json FROM segmenters WHERE digest IN (SELECT segmenter FROM scenes)")
@@ -170,6 +178,19 @@ def index_file(folder: Path) -> Path:
     return cache_folder("indexes") / f"{sha256(os.fsencode(folder.resolve())).hexdigest()[:16]}.sqlite"
 
 
+def _write_ahead(connection: sqlite3.Connection) -> None:
+    """SQLite does not wait for the lock that this change takes."""
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
 @contextmanager
 def opened(path: Path | None) -> Iterator[Store]:
     """The store in a file, or one in memory."""
@@ -179,19 +200,20 @@ def opened(path: Path | None) -> Iterator[Store]:
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
     try:
-        with closing(sqlite3.connect(path or ":memory:", timeout=60, check_same_thread=False)) as connection:
+        with closing(sqlite3.connect(path or ":memory:", timeout=PATIENCE, check_same_thread=False)) as connection:
             (version,) = connection.execute("PRAGMA user_version").fetchone()
             if version > FORMAT:
                 raise InputError(f"{path} is an index in format {version}; this release reads format {FORMAT}.")
-            connection.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
-            )
+            _write_ahead(connection)
+            connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;")
             if not version:
-                connection.executescript(SCHEMA)
+                connection.executescript(f"BEGIN IMMEDIATE; {SCHEMA} COMMIT;")
             if version == 1:
                 Store(connection).upgrade()
             yield Store(connection)
     except sqlite3.OperationalError as error:
-        raise InputError(f"Cannot use the index {path}: {error}.") from None
+        shared = error.sqlite_errorname.startswith(("SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_PROTOCOL"))
+        advice = " On a network share, SQLite may be unable to lock it: use a copy of the folder on a local disk."
+        raise InputError(f"Cannot use the index {path}: {error}.{advice * shared}") from None
     except sqlite3.DatabaseError as error:
         raise InputError(f"The index {path} is damaged ({error}): delete it, and it will be built again.") from None

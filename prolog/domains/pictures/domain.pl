@@ -27,8 +27,11 @@ Everything that this module exports is at hand in goals and rules files.
 :- multifile
     lifting:pure/1,
     lifting:shared/1,
+    places:scope/1,
     proofs:basic/1,
     proofs:helper/1.
+
+places:scope(room(_)).
 
 proofs:basic(pictures:color(_, _)).
 proofs:basic(pictures:thing(_)).
