@@ -37,7 +37,7 @@ class Marker(nn.Module):
         self.narrow = nn.ModuleList(nn.Conv2d(coarse, fine, 1) for coarse, fine in steps)
         self.up = nn.ModuleList(_layer(fine, fine) for _, fine in steps)
         self.output = nn.Conv2d(widths[1], MARKS + 4, 3, padding=1)
-        nn.init.constant_(self.output.bias[:MARKS], -4)  # type: ignore[index]
+        nn.init.constant_(self.output.bias[:MARKS], -4)
 
     def forward(self, pixels: Tensor) -> Tensor:
         levels = [self.stem(pixels / 64 - 3)]
@@ -82,7 +82,7 @@ def _loss(outputs: Tensor, wanted: Tensor) -> Tensor:
 def train_marker(examples: Sequence[tuple[np.ndarray, np.ndarray]], steps: int, path: Path) -> None:
     """`examples` pairs pixels with their targets. Writes the network as ONNX."""
     torch.manual_seed(0)
-    random, network = np.random.default_rng(0), Marker().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    random, network = np.random.default_rng(0), Marker().to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.02, fused=True)
     rates = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, steps, pct_start=0.08)
     side = CROP // CELL
