@@ -1,6 +1,7 @@
 """Plain data that is checked when it is made, and kept as JSON."""
 
 import json
+from base64 import b64decode, b64encode
 from codecs import BOM_UTF8
 from collections.abc import Iterable
 from contextlib import suppress
@@ -67,6 +68,7 @@ class Situation(OpenRecord):
     format: int = FORMAT
     image: str = "image"
     given: tuple[Name, ...] = ()  # Prolog goals that are known to hold
+    embedded_photo: str = Field("", repr=False)  # a small copy of it, in Base64
     _origin: Origin = PrivateAttr(Origin())
 
     @field_validator("format")
@@ -122,11 +124,17 @@ class Situation(OpenRecord):
 
     def photo(self) -> Image.Image | None:
         """The picture that this was made from, if it is still at hand."""
-        if picture := self._origin.picture:
-            with suppress(InputError):
+        with suppress(ValueError):
+            if picture := self._origin.picture or b64decode(self.embedded_photo):
                 content = picture if isinstance(picture, bytes) else read_bytes(picture)
                 return photos.preview(photos.decode(content, self.image)[0])
         return None
+
+    def with_photo(self) -> Self:
+        """One whose file shows its picture wherever it is opened."""
+        if self.embedded_photo or not (photo := self.photo()):
+            return self
+        return self.replace(embedded_photo=b64encode(photos.encoded(photo, "JPEG")).decode())
 
     def __hash__(self) -> int:
         return hash(self._digest)

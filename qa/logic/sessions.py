@@ -158,8 +158,9 @@ class Embedded:
 class Separate:
     """A `swipl` process, which is killed if a request outlasts its time, or in the sandbox outgrows its memory."""
 
-    def __init__(self, *, sandboxed: bool = False) -> None:
+    def __init__(self, *, sandboxed: bool = False, unwanted: threading.Event | None = None) -> None:
         self.sandboxed = sandboxed
+        self.unwanted = unwanted or threading.Event()  # any thread may set it, to end what is running
         self._process: Any = None
 
     def reply(self, request: str, seconds: float) -> str:
@@ -207,6 +208,8 @@ class Separate:
             while not verdicts and not done.wait(WATCH):
                 if time.monotonic() > deadline:
                     verdicts.append(_overdue(seconds))
+                elif self.unwanted.is_set():
+                    verdicts.append(LostError("error", "it was stopped"))
                 elif self.sandboxed and psutil.Process(process.pid).memory_info().rss > CONFINED_MEMORY:
                     limit = f"{CONFINED_MEMORY / 2**30:g} GB"
                     verdicts.append(LostError("error", f"it was stopped at the memory limit of {limit}"))
@@ -251,12 +254,12 @@ def is_confined() -> bool:
 
 
 @contextmanager
-def confined() -> Iterator[None]:
+def confined(unwanted: threading.Event | None = None) -> Iterator[None]:
     """Within this, goals run in SWI-Prolog's sandbox, in a process of bounded memory that is then thrown away."""
     if is_confined():
         yield
         return
-    token = _confined.set(Session(process := Separate(sandboxed=True)))
+    token = _confined.set(Session(process := Separate(sandboxed=True, unwanted=unwanted)))
     try:
         yield
     finally:

@@ -1,79 +1,54 @@
-"""`mwqa serve`. An upload never changes: a correction makes a new one, so no client alters what another sees."""
+"""`mwqa serve`: the page, and the requests about one scene or food web."""
 
-import os
-import secrets
+import asyncio
 import socket
 import threading
-from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
-from urllib.parse import quote
 
 import uvicorn
 from fastapi import FastAPI, HTTPException, Request, Response, UploadFile
+from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from qa import api
-from qa.answering.given import as_goals, is_prolog, with_evidence
+from qa.answering.given import as_goals
 from qa.answering.inference import answer_in, solutions_in
 from qa.answering.model import open_model
 from qa.answering.setting import Setting
 from qa.collection.indexing import index
-from qa.collection.store import index_file, opened
 from qa.explaining.explanation import explanation
-from qa.explaining.pictures import classes_in, links_in, object_labels, sampled_facts
-from qa.logic import sessions, terms
-from qa.logic.engine import Solution, UndecidedError
+from qa.explaining.pictures import object_labels
+from qa.logic import sessions
+from qa.logic.engine import Solution, Solutions, UndecidedError
 from qa.web import schemas
+from qa.web.corrections import corrected, described, spelt_like
 from qa.web.guard import Guard
-from qa.web.views import view_of
+from qa.web.library import library
+from qa.web.uploads import Upload, Uploads
+from qa.web.views import class_names, view_of, world_of
 from worlds import photos
-from worlds.drawing.scenes import draw_scene
 from worlds.errors import InputError, MultiworldError, SetupError
-from worlds.foodweb import FoodWeb
+from worlds.readers.hub import Download
 from worlds.readers.sources import can_read_diagrams, from_bytes, perceive
 from worlds.records import Situation
 from worlds.scene import Scene
 
 STATIC = Path(__file__).with_name("static")
-MOST_UPLOADS = 256
 MOST_PERCEIVING, MOST_SANDBOXES = 2, 4  # at once, which bounds memory
-THUMBNAIL = 320
-
-
-class Uploads:
-    """The most recently used, under names that cannot be guessed."""
-
-    def __init__(self) -> None:
-        self._kept: OrderedDict[str, Situation] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def add(self, situation: Situation) -> str:
-        with self._lock:
-            self._kept[name := secrets.token_urlsafe(16)] = situation
-            if len(self._kept) > MOST_UPLOADS:
-                self._kept.popitem(last=False)
-        return name
-
-    def __getitem__(self, name: str) -> Situation:
-        with self._lock:
-            if name not in self._kept:
-                raise HTTPException(404, "There is no upload with that id; upload it again.")
-            self._kept.move_to_end(name)
-            return self._kept[name]
 
 
 def create_app(folder: str | None = None, hosts: Sequence[str] = (), model: str | None = None) -> FastAPI:
     app = FastAPI(title="multiworld-qa", version=version("multiworld-qa"), docs_url=None, redoc_url=None)
     app.add_middleware(Guard, hosts=hosts)
     app.mount("/static", StaticFiles(directory=STATIC))
-    uploads, indexing = Uploads(), threading.Lock()
+    uploads = Uploads()
     perceiving, sandboxes = threading.Semaphore(MOST_PERCEIVING), threading.Semaphore(MOST_SANDBOXES)
 
     @app.exception_handler(MultiworldError)
@@ -95,28 +70,20 @@ def create_app(folder: str | None = None, hosts: Sequence[str] = (), model: str 
     @contextmanager
     def setting_for(about: schemas.About, *, goal: bool = False) -> Iterator[Setting]:
         """A client's evidence goes into the situation, where it is run in the sandbox like that from any file."""
-        situation = uploads[about.scene] if isinstance(about.scene, str) else perceive(about.scene)
+        situation = uploads[about.scene].situation if isinstance(about.scene, str) else perceive(about.scene)
         setting = plain_setting(situation, about.worlds, about.seed)
         if goals := as_goals(about.given, setting):
             setting = replace(setting, situation=situation.replace(given=(*situation.given, *goals)))
         with sandboxes if goal or setting.evidence else nullcontext():
             yield setting
 
-    def added(situation: Situation) -> schemas.View:
-        with sandboxes if situation.given else nullcontext():
-            return view_of(uploads.add(situation), plain_setting(situation))
+    def viewed(upload: Upload) -> schemas.View:
+        with sandboxes if upload.situation.given else nullcontext():
+            return view_of(upload, plain_setting(upload.situation))
 
-    def indexed(image: str) -> Scene:
-        """The stored scene of a member, on its photo if that is a member too."""
-        if folder:
-            with opened(index_file(Path(folder))) as store:
-                if member := store.member(image):
-                    scene = store.scene(member)
-                    photo = (
-                        os.path.join(os.path.dirname(image), scene.image) if image.lower().endswith(".json") else image
-                    )
-                    return scene.seen_in(Path(folder, photo) if store.member(photo) else None)
-        raise HTTPException(404, "That is not an indexed photo.")
+    def added(upload: Upload) -> schemas.View:
+        uploads.add(upload)
+        return viewed(upload)
 
     @app.get("/", include_in_schema=False)
     def page() -> FileResponse:
@@ -131,6 +98,12 @@ def create_app(folder: str | None = None, hosts: Sequence[str] = (), model: str 
         """Whether this server has a folder to search, and can read diagrams."""
         return schemas.Abilities(search=bool(folder), diagrams=can_read_diagrams())
 
+    @app.get("/api/progress")
+    async def progress() -> schemas.Progress:
+        """How far the download of models has come. The first photo waits for it."""
+        bars = list(Download.running)
+        return schemas.Progress(done=sum(bar.n for bar in bars), total=sum(bar.total or 0 for bar in bars))
+
     @app.post("/api/scenes")
     def upload(file: UploadFile, domain: Literal["rooms", "foodwebs"] | None = None) -> schemas.View:
         """Perceive a photo, diagram, scene file or food web, sent as the form field `file`."""
@@ -139,17 +112,23 @@ def create_app(folder: str | None = None, hosts: Sequence[str] = (), model: str 
             situation, picture = from_bytes(content, name, domain), None
             with suppress(InputError):  # it is no picture
                 picture = photos.encoded(photos.preview(photos.decode(content, name)[0]), "JPEG")
-        return added(situation.replace().seen_in(picture))
+        return added(Upload(situation.replace().seen_in(picture)))
 
     @app.get("/api/scenes/{id}")
-    def download(id: str) -> dict:
-        """The scene or food web, as its file holds it."""
-        return uploads[id].to_dict()
+    def download(id: str, photo: bool = False) -> dict:
+        """The scene or food web, as its file holds it; if asked, with a small copy of its photo inside."""
+        situation = uploads[id].situation
+        return (situation.with_photo() if photo else situation).to_dict()
+
+    @app.get("/api/scenes/{id}/view")
+    def view(id: str) -> schemas.View:
+        """Its outlines and corrections."""
+        return viewed(uploads[id])
 
     @app.get("/api/scenes/{id}/picture", response_class=Response)
     def picture(id: str) -> Response:
         """Its photo, as JPEG."""
-        if not (photo := uploads[id].photo()):
+        if not (photo := uploads[id].situation.photo()):
             raise HTTPException(404, "This has no photo.")
         return Response(photos.encoded(photo, "JPEG"), media_type="image/jpeg")
 
@@ -164,13 +143,29 @@ def create_app(folder: str | None = None, hosts: Sequence[str] = (), model: str 
             return schemas.Answered(**answer.to_dict(), explanation=explanation(answer), marks=marks)
 
     @app.post("/api/query")
-    def query(request: schemas.Query, response: Response) -> list[Solution]:
-        """Give the solutions of a Prolog goal, likeliest first. The header `Estimated` says if some may be missing."""
-        with setting_for(request, goal=True) as setting:
-            with suppress(UndecidedError):
-                setting.over("true", id)  # kept for other requests, so it is not left to this one's process
-            with sessions.confined():
-                solutions = solutions_in(setting, request.goal)
+    async def query(request: schemas.Query, connection: Request, response: Response) -> list[Solution]:
+        """Give the solutions of a Prolog goal, likeliest first. Closing the connection stops it.
+
+        The header `Estimated` says if some may be missing.
+        """
+        unwanted = threading.Event()
+
+        def solved() -> Solutions:
+            with setting_for(request, goal=True) as setting:
+                with suppress(UndecidedError):
+                    setting.over("true", id)  # kept for other requests, so it is not left to this one's process
+                with sessions.confined(unwanted):
+                    return solutions_in(setting, request.goal)
+
+        async def stop_when_left() -> None:
+            await connection.receive()  # the body has been read, so all that can come is the end
+            unwanted.set()
+
+        watching = asyncio.create_task(stop_when_left())
+        try:
+            solutions = await run_in_threadpool(solved)
+        finally:
+            watching.cancel()
         response.headers["Estimated"] = str(solutions.estimated).lower()
         return solutions
 
@@ -178,61 +173,24 @@ def create_app(folder: str | None = None, hosts: Sequence[str] = (), model: str 
     def world(request: schemas.Sample) -> schemas.World:
         """Draw one world."""
         with setting_for(request) as setting:
-            (facts,) = sampled_facts(setting, [request.number])
-        return schemas.World(
-            facts=list(map(terms.term, facts)),
-            classes=classes_in(facts),
-            links=links_in(setting.situation, facts) if isinstance(setting.situation, FoodWeb) else [],
-        )
+            return world_of(setting, request.number)
 
     @app.post("/api/correct")
     def correct(request: schemas.Correct) -> schemas.View:
-        """Make a new upload that has the evidence in it, and perhaps a new class or attributes for one segment."""
+        """Make a new upload with evidence in it, a segment corrected, an object added, or a link set."""
         with setting_for(request) as setting:
-            if request.segment is None and (request.name or request.color or request.attributes):
-                raise InputError("Say which segment has that class, colour or attribute.")
-            if request.segment is not None:
-                if not isinstance(scene := setting.situation, Scene):
-                    raise InputError("Only a scene has segments to correct.")
-                scene = scene.corrected(
-                    request.segment, name=request.name, color=request.color, attributes=request.attributes
-                )
-                setting = replace(setting, situation=scene)
-            situation = with_evidence(setting)
-        return added(situation)
+            situation = corrected(setting, request)
+        previous = request.scene if isinstance(request.scene, str) else None
+        earlier = uploads[previous].corrections if previous else ()
+        return added(Upload(situation, (*earlier, described(request)), previous))
 
-    @app.post("/api/search")
-    def search(request: schemas.Search) -> list[schemas.Found]:
-        """Rank the photos of the server's folder."""
-        if not folder:
-            raise InputError("This server has no folder to search: start it with one.")
-        with indexing:
-            index(folder)
-        with sandboxes, sessions.confined() if is_prolog(request.question) else nullcontext():
-            hits = api.search(folder, request.question, model=model)[: request.top]
-        names = (os.path.relpath(hit.image, folder).encode(errors="replace").decode() for hit in hits)
-        return [
-            schemas.Found(
-                image=name,
-                probability=hit.probability,
-                query=hit.query,
-                thumbnail=f"/api/thumbnail?image={quote(name)}",
-            )
-            for name, hit in zip(names, hits, strict=True)
-        ]
+    @app.post("/api/spelling")
+    def spelling(request: schemas.Spelling) -> str | None:
+        """The known class that a name may be a slip for."""
+        with setting_for(request) as setting:
+            return spelt_like(request.name, class_names(setting.situation))
 
-    @app.get("/api/thumbnail", response_class=Response)
-    def thumbnail(image: str) -> Response:
-        """An indexed photo, small."""
-        scene = indexed(image)
-        small = photos.preview(scene.photo() or draw_scene(scene, {}), THUMBNAIL)
-        return Response(photos.encoded(small, "JPEG"), media_type="image/jpeg")
-
-    @app.post("/api/open")
-    def open_indexed(request: schemas.Open) -> schemas.View:
-        """Make an upload of an indexed photo."""
-        return added(indexed(request.image))
-
+    app.include_router(library(folder, model, sandboxes, added))
     return app
 
 

@@ -18,6 +18,7 @@ def folder(tmp_path_factory):
     perceive(EXAMPLE).replace(image=".private.png", room={"office": 1}).save(photos / "office.json")
     for path in (photos / ".private.png", photos.parent / "outside.png"):
         Image.new("RGB", (64, 48), "red").save(path)
+    (photos / "torn.jpg").write_bytes(b"no photo")
     return photos
 
 

@@ -1,8 +1,10 @@
 import io
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import pytest
 from PIL import Image
+from pillow_heif import register_heif_opener
 
 from qa.web.guard import MAX_BODY
 from tests.helpers import EXAMPLE, MEADOW, scene, segment
@@ -126,3 +128,40 @@ def test_an_estimate_is_marked_and_a_long_integer_comes_whole(client):
     assert (exact.headers["estimated"], exact.json()[0]["estimated"]) == ("false", False)
     assert (rough.headers["estimated"], rough.json()[0]["estimated"]) == ("true", True)
     assert f'"X":1{"0" * 4400}' in solutions("X is 10**4400").text
+
+
+def test_a_goal_stops_when_its_client_leaves(client):
+    """There are four sandboxes, and these would hold them for three rounds of the time limit."""
+    body = {"scene": upload(client, EXAMPLE), "goal": "sleep(999)"}
+    for _ in range(12):
+        with pytest.raises(httpx.ReadTimeout):
+            client.post("/api/query", json=body, timeout=httpx.Timeout(9, read=0.2))
+    assert client.post("/api/query", json=body | {"goal": "true"}, timeout=18).status_code == 200
+
+
+def test_a_changed_member_has_a_new_thumbnail(client, folder):
+    def address():
+        return client.post("/api/search", json={"question": "room(office)"}).json()[0]["thumbnail"]
+
+    before = address()
+    (folder / "office.json").write_text((folder / "office.json").read_text() + " ")
+    assert address() != before
+
+
+def test_every_example_of_the_api_page_is_a_valid_request(client):
+    described, room = client.get("/openapi.json").json(), upload(client, EXAMPLE)
+    for path, methods in described["paths"].items():
+        if body := methods.get("post", {}).get("requestBody", {}).get("content", {}).get("application/json"):
+            (example,) = described["components"]["schemas"][body["schema"]["$ref"].split("/")[-1]]["examples"]
+            example |= {key: value for key, value in (("scene", room), ("image", "office.json")) if key in example}
+            assert client.post(path, json=example).status_code == 200, path
+
+
+@pytest.mark.parametrize(("name", "orientation", "aspect"), [("phone.heic", 1, 4 / 3), ("turned.jpg", 6, 3 / 4)])
+def test_twelve_megapixels_from_a_phone(client, tmp_path, name, orientation, aspect):
+    register_heif_opener()
+    (exif := Image.Exif())[0x0112] = orientation
+    Image.new("RGB", (4000, 3000), "tan").save(tmp_path / name, exif=exif, enc_params={"preset": "ultrafast"})
+    view = client.post("/api/scenes?domain=rooms", files={"file": (name, (tmp_path / name).read_bytes())}).json()
+    shown = Image.open(io.BytesIO(client.get(view["picture"]).content))
+    assert view["aspect"] == pytest.approx(aspect) == shown.width / shown.height

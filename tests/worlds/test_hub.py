@@ -1,19 +1,29 @@
 """Failed downloads, against a look-alike of the hub on loopback."""
 
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from huggingface_hub import constants
 
 from worlds.errors import SetupError
-from worlds.readers.hub import model_file
+from worlds.readers.hub import Download, model_file
 
 REVISION = "a" * 40
 
 
+def _running_within(seconds):
+    deadline = time.monotonic() + seconds
+    while not Download.running and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return list(Download.running)
+
+
 class Hub(BaseHTTPRequestHandler):
     """The file's name is the status to answer with."""
+
+    patience = 0
 
     def do_HEAD(self):
         self.send_response(int(self.path.rpartition("/")[2]))
@@ -23,6 +33,7 @@ class Hub(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.do_HEAD()
+        Hub.seen_while_waiting = [bar.total for bar in _running_within(Hub.patience)]
         self.wfile.write(b"weights")
 
 
@@ -62,3 +73,9 @@ def test_a_cache_that_cannot_be_written_is_named(tmp_path):
     (tmp_path / "hub").write_text("a file in its place")
     with pytest.raises(SetupError, match=r"cannot be written.*HF_HOME"):
         model_file("some/model", "200", REVISION)
+
+
+def test_a_slow_download_shows_its_progress(monkeypatch):
+    monkeypatch.setattr(Hub, "patience", 8)
+    model_file("some/model", "200", REVISION)
+    assert (Hub.seen_while_waiting, list(Download.running)) == ([7], [])

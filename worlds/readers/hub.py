@@ -2,10 +2,28 @@
 
 import errno
 from http import HTTPStatus
+from typing import Any
+from weakref import WeakSet
+
+from tqdm import tqdm
 
 from worlds.errors import SetupError
 
 _OF_THE_DISK = {errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES, errno.ENOTDIR, errno.EEXIST}
+
+
+class Download(tqdm):
+    """A progress bar that others can read."""
+
+    running: WeakSet[Download] = WeakSet()
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options | {"disable": False})
+        self.running.add(self)
+
+    def close(self) -> None:
+        self.running.discard(self)
+        super().close()
 
 
 def model_file(repository: str, name: str, revision: str, *, again: bool = False) -> str:
@@ -16,7 +34,7 @@ def model_file(repository: str, name: str, revision: str, *, again: bool = False
         cached = None if again else try_to_load_from_cache(repository, name, revision=revision)
         if isinstance(cached, str):
             return cached
-        return hf_hub_download(repository, name, revision=revision, force_download=again)
+        return hf_hub_download(repository, name, revision=revision, force_download=again, tqdm_class=Download)
     except Exception as error:  # the hub's client raises errors of several libraries
         raise SetupError(f"Cannot download {name} of {repository}, which is needed once: {_cause(error)}.") from error
 
