@@ -110,7 +110,6 @@ def test_given_depth_and_intrinsics_set_the_boxes():
 def test_depth_that_the_photo_belies_needs_its_unit(monkeypatch):
     monkeypatch.setattr(segmenter, "is_drawing", lambda _: False)
     monkeypatch.setattr(segmenter, "is_familiar", lambda _: True)
-    monkeypatch.setattr("worlds.readers.perception.familiarity.is_familiar", lambda _: True)
     photo, depth = Image.fromarray(skimage.data.coffee()), np.full((40, 60), 40_000, np.uint16)
     with pytest.raises(InputError, match=r"40 m away.*--depth-unit"):
         perceive(photo, depth=depth)

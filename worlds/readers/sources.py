@@ -16,7 +16,7 @@ import numpy as np
 from PIL import Image
 
 from worlds import photos
-from worlds.depth import Depth, Distances, read_depth
+from worlds.depth import Depth, read_depth
 from worlds.errors import InputError, SetupError
 from worlds.facts import Facts
 from worlds.foodweb import FoodWeb
@@ -169,12 +169,7 @@ def _pictured(
         image, size = open_photo()
         if distances:
             distances.check_upright(size)
-            _check_unit(distances, photos.as_rgb(image))
-        return segment(
-            photos.as_rgb(image),
-            distances.metres if distances else None,
-            pinhole and Camera.from_pixels(*pinhole, size),
-        )
+        return segment(photos.as_rgb(image), distances, pinhole and Camera.from_pixels(*pinhole, size))
 
     def read() -> FoodWeb:
         if not can_read_diagrams():
@@ -196,16 +191,6 @@ def _pictured(
         return scene
     web = cast(FoodWeb, remembered(FoodWeb, "diagrams", read))
     return web if any(chance > 0.5 for chance in web.links.values()) else scene
-
-
-def _check_unit(distances: Distances, photo: Image.Image) -> None:
-    """It costs a pass of the backbone, so a map at a room's usual distance is taken at its word."""
-    from worlds.readers.perception.familiarity import is_familiar
-    from worlds.readers.perception.networks import backbone_tokens, dense_outputs
-
-    if distances.assumed_unit and not 1 <= np.median(distances.metres[distances.metres > 0]) <= 5:
-        tokens = backbone_tokens(photo)
-        distances.on_grid(dense_outputs(photo, tokens).depth, trusted=is_familiar(tokens))
 
 
 def can_read_diagrams() -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from worlds.errors import SetupError
+from worlds.readers.hub import model_file
 
 REPOSITORY = "facebook/dinov2-base"
 REVISION = "f9e44c814b77203eaa57a6bdbbd535f21ede1415"
@@ -14,18 +14,7 @@ CELLS_PER_PATCH = 5  # the dense head's grid is this much finer than the patches
 
 def weights_file(*, again: bool = False) -> str:
     """The backbone's weights, downloaded on first use."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    cached = try_to_load_from_cache(REPOSITORY, "model.safetensors", revision=REVISION)
-    if isinstance(cached, str) and not again:
-        return cached
-    try:
-        return hf_hub_download(REPOSITORY, "model.safetensors", revision=REVISION, force_download=again)
-    except Exception as error:  # the hub's client raises errors of several libraries
-        raise SetupError(
-            f"Cannot download {REPOSITORY} (350 MB, needed once) from Hugging Face: "
-            "check the connection, or set HF_ENDPOINT to a mirror."
-        ) from error
+    return model_file(REPOSITORY, "model.safetensors", REVISION, again=again)
 
 
 def patch_grid(size: tuple[int, int]) -> tuple[int, int]:

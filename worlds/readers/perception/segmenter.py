@@ -11,6 +11,7 @@ from PIL import Image
 from scipy.special import softmax
 
 from worlds.colors import COLORS
+from worlds.depth import Distances
 from worlds.readers.perception import WEIGHTS
 from worlds.readers.perception.colors import color_features, color_posteriors
 from worlds.readers.perception.familiarity import is_drawing, is_familiar
@@ -42,12 +43,12 @@ class Segmenter:
         halved = {name: array.astype(np.float16) for name, array in self.weights.items()}
         save_weights(path, halved, {"classes": self.classes, "rooms": self.rooms, "recall": self.recall})
 
-    def regions(self, dense: Dense, camera: Camera, depth: np.ndarray | None = None) -> Regions:
+    def regions(self, dense: Dense, camera: Camera, depth: Distances | None = None) -> Regions:
         pieces = pieces_of(dense, camera)
         regions = grouped(self.weights, pieces, candidate_pairs(pieces, dense))
         if depth is None:
             return regions
-        return Regions(regions.cells, level_points(depth_on_grid(depth, dense.depth), camera, dense.down))
+        return Regions(regions.cells, level_points(depth.on_grid(dense.depth, trusted=True), camera, dense.down))
 
     def posteriors(self, regions: Regions, dense: Dense) -> tuple[np.ndarray, np.ndarray]:
         """Each region's class, and how many objects it holds."""
@@ -95,21 +96,13 @@ def posterior(outcomes: Sequence[Any], probabilities: np.ndarray, faintest: floa
     return {outcomes[i]: int(1000 * probabilities[i]) / 1000 for i in likely[np.argsort(-probabilities[likely])]}
 
 
-def depth_on_grid(depth: np.ndarray, estimate: np.ndarray) -> np.ndarray:
-    """A given depth map on the estimate's grid. The estimate, brought to the map's scale, fills its holes."""
-    given = np.asarray(Image.fromarray(depth).resize(estimate.shape[::-1], Image.Resampling.NEAREST))
-    valid = np.isfinite(given) & (given > 0)
-    scale = np.median(given[valid] / estimate[valid]) if valid.any() else 1
-    return np.where(valid, given, estimate * scale)
-
-
 @cache
 def shipped() -> Segmenter:
     return Segmenter.load(WEIGHTS / "segments.safetensors")
 
 
-def segment(photo: Image.Image, depth: np.ndarray | None = None, camera: Camera | None = None) -> Scene:
-    """Perceive an RGB photo. `depth` is in metres. What is no room is not furnished."""
+def segment(photo: Image.Image, depth: Distances | None = None, camera: Camera | None = None) -> Scene:
+    """Perceive an RGB photo. What is no room is not furnished."""
     if is_drawing(photo) or not is_familiar(tokens := backbone_tokens(photo)):
         return Scene(segments=(), unfamiliar=True)
     dense = dense_outputs(photo, tokens)
