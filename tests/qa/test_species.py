@@ -22,6 +22,10 @@ def test_a_fungus_is_a_decomposer():
     assert roles([("slug", "chanterelles")], "chanterelles") == {"organism", "decomposer"}
 
 
+def test_a_fungus_that_feeds_on_an_organism_is_a_consumer_but_no_animal():
+    assert roles([("chanterelles", "oak")], "chanterelles") == {"organism", "decomposer", "consumer"}
+
+
 @pytest.mark.parametrize("name", ["zorbel", "species b", "periwinkle"])
 def test_the_arrows_decide_where_the_word_does_not(name):
     assert "plant" in roles([("glorp", name)], name)

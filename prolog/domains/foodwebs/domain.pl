@@ -119,6 +119,10 @@ role(X, producer) :-
     role(X, plant).
 role(X, consumer) :-
     role(X, animal).
+role(X, consumer) :-
+    named_like(X, microbe),
+    eats(X, Food),
+    role(Food, organism).
 role(X, predator) :-
     feeds_on(X, animal).
 role(X, prey) :-
