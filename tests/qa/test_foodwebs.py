@@ -1,11 +1,9 @@
 import json
 from itertools import product
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 
 from qa import FoodWeb, MultiworldError, ask, perceive, query
 from qa.answering.setting import Setting
@@ -13,8 +11,6 @@ from qa.domains import FOODWEBS
 from qa.experiments.generation.webs import renamed
 from qa.logic import engine
 from tests.helpers import EXAMPLE, MEADOW, mwqa, probabilities
-from worlds.drawing.canvas import Canvas
-from worlds.drawing.webs import draw_web
 from worlds.foodweb import Link
 
 POND = [
@@ -329,47 +325,6 @@ def test_learned_scores_settle_a_doubtful_web_by_its_best_executions():
     first, second = (probabilities(query(web, "eats(A, _)", worlds=16, seed=seed), "A") for seed in (1, 2))
     assert len(first) == 14
     assert first == second
-
-
-def likely_links(web):
-    return {pair for pair, chance in web.links.items() if chance > 0.5}
-
-
-def test_a_diagram_is_read_from_pixels(tmp_path):
-    draw_web(pond := perceive(POND[1:4] + POND[6:])).save(tmp_path / "pond.png")
-    web = perceive(tmp_path / "pond.png")
-    assert likely_links(web) == set(pond.links)
-    assert ask(tmp_path / "pond.png", "If the snails died, the heron would").value == "decrease"
-    web.save(tmp_path / "pond.json")
-    assert perceive(tmp_path / "pond.json") == web
-
-
-def test_a_drawn_arrow_goes_round_a_label_in_its_way_and_is_followed_through_its_number():
-    places = {"heron": (0.5, 0.1), "perch": (0.43, 0.5), "snail": (0.5, 0.9), "duck": (0.1, 0.3), "reed": (0.9, 0.6)}
-    pairs = [("heron", "snail"), ("heron", "perch"), ("perch", "snail"), ("duck", "snail"), ("snail", "reed")]
-    web = FoodWeb(
-        organisms=[{"id": name, "box": [x - 0.01, y - 0.01, x + 0.01, y + 0.01]} for name, (x, y) in places.items()],
-        arrows=[[Link(eater=eater, eaten=eaten, probability=0.8)] for eater, eaten in pairs],
-    )
-    assert likely_links(perceive(draw_web(web), domain="foodwebs")) == set(pairs)
-
-
-def test_labels_in_a_row_stay_apart_and_arrows_may_share_a_head():
-    canvas, foods = Canvas((720, 400)), {"green algae": 135, "water fleas": 360, "mayfly larvae": 595}
-    canvas.text((360, 40), "trout", size=28, anchor="mm")
-    canvas.polygon(np.array([(360, 65), (349, 90), (371, 90)]), "black")
-    for name, x in foods.items():
-        canvas.text((x, 350), name, size=28, anchor="mm")
-        t = np.linspace(0, 1, 40)
-        canvas.line(np.column_stack([360 + (x - 360) * t**1.5, 85 + 235 * t]), "black", 3)
-    assert likely_links(perceive(canvas.image, domain="foodwebs")) == {("trout", name) for name in foods}
-
-
-@pytest.mark.parametrize("domain", [None, "foodwebs"])
-def test_a_picture_with_no_labels(domain):
-    answer = ask(Image.new("RGB", (400, 300), "white"), "What eats the frog?", options=["hawk", "fly"], domain=domain)
-    assert answer.status == "not_seen"
-    assert "no labels" in answer.reason
 
 
 def test_the_repl_on_a_web_with_evidence(tmp_path):

@@ -172,7 +172,7 @@ def test_a_full_disk_leaves_no_half_written_file(tmp_path, monkeypatch):
 
 
 def test_the_networks_runtime_keeps_no_telemetry(tmp_path):
-    program = "from worlds.readers.diagrams.arrows import _network; _network()"
+    program = "from worlds.readers.diagrams.marks import _network; _network()"
     environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
     subprocess.run([sys.executable, "-c", program], env=environment, check=True, timeout=100)
     assert not list(tmp_path.rglob("*onnxruntime*"))

@@ -12,11 +12,9 @@ from qa.experiments.generation.webs import generate, renamed, renaming
 from qa.parallel import in_parallel
 from qa.training.programs import Case, Plan, train
 from worlds.foodweb import FoodWeb
-from worlds.readers.diagrams.reading import web_of
 from worlds.sampling import arrow_name
 from worlds.training.diagrams import ai2d
-from worlds.training.diagrams.links import detections
-from worlds.training.diagrams.rendering import WEB_SEEDS, rendered
+from worlds.training.diagrams.samples import WEB_SEEDS, detected_web
 
 VARIANTS, QUESTIONS = 10, 26  # of each web, and about each variant
 WRONG_ANSWERS, MISSING_ARROWS = 0.05, 0.12  # as people's questions and diagrams have
@@ -64,13 +62,11 @@ def labelled(web: FoodWeb, links: set[tuple[str, str]]) -> Case:
 
 
 def detected(seed: int) -> Case:
-    """What the detector makes of a rendered diagram."""
-    labels, readings = detections(rendering := rendered("train", seed), seed)
-    return labelled(web_of(readings, labels, rendering.image.size), rendering.links)
+    return labelled(*detected_web(seed))
 
 
 def settling_model() -> Model:
-    cases = [case for case in in_parallel(detected, WEB_SEEDS, "Detecting", seconds_each=0.4) if case.labels]
+    cases = [case for case in in_parallel(detected, WEB_SEEDS, "Detecting", seconds_each=1) if case.labels]
     return train(FOODWEBS, cases, plan=Plan(rounds=2, width=16, choice_decay=1.0))
 
 

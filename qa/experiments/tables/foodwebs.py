@@ -1,7 +1,7 @@
-"""Questions about food webs: from annotations and from pixels."""
+"""AI2D's questions about food webs, from their annotations."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 
 import numpy as np
@@ -11,31 +11,22 @@ from sklearn.pipeline import make_pipeline
 
 from qa.api import Answer, ask, query
 from qa.domains import FOODWEBS
-from qa.evaluation.statistics import calibration_error, wilson, with_interval
+from qa.evaluation.statistics import calibration_error, with_interval
 from qa.evaluation.tables import table
-from qa.experiments.generation.webs import generate, renamed, renaming
+from qa.experiments.generation.webs import renamed, renaming
 from qa.language.entities import entity_lexicon
 from qa.language.readings import Vocabulary
-from qa.parallel import in_parallel
-from worlds.foodweb import FoodWeb, Link
+from worlds.foodweb import FoodWeb
 from worlds.nouns import singular
-from worlds.readers.sources import can_read_diagrams, perceive
 from worlds.training.diagrams import ai2d
 from worlds.training.diagrams.ai2d import Question
-from worlds.training.diagrams.rendering import rendered
 
 UNSOUND = {f"{number}.png" for number in (2021, 490, 1902, 1911, 2048, 2089)}  # reversed, mixed or unlabelled arrows
-RENDERED, QUESTIONS_A_DIAGRAM = 60, 6
 Pairs = set[tuple[str, str]]
-WAYS: dict[str, Callable[[FoodWeb], tuple[FoodWeb, int]]] = {
-    "best single world": lambda web: (web, 1),
-    "independent worlds": lambda web: (web.replace(detected=False), 4096),
-    "P³": lambda web: (web, 4096),
-}
 
 
-def _asked(question: Question, web: FoodWeb, worlds: int = 4096) -> Answer:
-    return ask(web, question.text, options=question.options, worlds=worlds)
+def _asked(question: Question, web: FoodWeb) -> Answer:
+    return ask(web, question.text, options=question.options)
 
 
 def _credit(question: Question, answer: Answer) -> float:
@@ -124,42 +115,5 @@ def f1(pairs: Sequence[tuple[Pairs, Pairs]]) -> float:
     return 2 * sum(len(found & true) for found, true in pairs) / sum(len(found) + len(true) for found, true in pairs)
 
 
-def read_rendered(job: tuple[str, int]) -> dict[str, tuple[tuple[Pairs, Pairs], list[float]]]:
-    rendering = rendered(*job)
-    truth = FoodWeb.of(Link(eater=eater, eaten=eaten) for eater, eaten in sorted(rendering.links))
-    generated = generate(truth, QUESTIONS_A_DIAGRAM, job[1], multiple_choice=1)
-    questions = [Question("", g.question, g.options, g.options.index(g.answer)) for g in generated if g.options]
-    web = perceive(rendering.image, domain="foodwebs")
-    return {
-        name: ((believed(*way(web)), believed(truth)), [_credit(q, _asked(q, *way(web))) for q in questions])
-        for name, way in WAYS.items()
-    }
-
-
-def _rendered() -> str:
-    results = list(in_parallel(read_rendered, [("test", seed) for seed in range(RENDERED)], "Reading", seconds_each=2))
-    rows = []
-    for name in WAYS:
-        credits = [(credit, str(number)) for number, each in enumerate(results) for credit in each[name][1]]
-        rows.append(
-            [name, f"{f1([each[name][0] for each in results]):.3f}", with_interval(*zip(*credits, strict=True))]
-        )
-    return table([f"{RENDERED} diagrams", "F1 on arrows", "generated questions, %"], rows)
-
-
-def _science_qa() -> str:
-    questions = ai2d.questions("scienceqa")
-    webs = {q.diagram: perceive(ai2d.folder() / "scienceqa" / q.diagram, domain="foodwebs") for q in questions}
-    rows = {"chance": _chance(questions), "question only": _question_only(questions)}
-    rows |= {name: [_credit(q, _asked(q, *way(webs[q.diagram]))) for q in questions] for name, way in WAYS.items()}
-    cells = [[name, f"{100 * np.mean(row):.1f}", wilson(row)] for name, row in rows.items()]
-    return table([f"{len(questions)} questions", "accuracy, %", "95% interval"], cells)
-
-
 def food_web_sections() -> Iterator[tuple[str, str]]:
     yield "Food webs: AI2D's questions on annotated diagrams", _annotated()
-    if can_read_diagrams():
-        yield "Food webs: rendered diagrams, from pixels", _rendered()
-        yield "Food webs: ScienceQA's images, from pixels", _science_qa()
-    else:
-        yield "Food webs from pixels", "Not measured: it needs the `diagrams` extra."

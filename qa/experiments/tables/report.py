@@ -9,10 +9,10 @@ from qa.experiments.datasets import daquar, scene
 from qa.experiments.tables.everyday import everyday_table
 from qa.experiments.tables.perception import perception_scores
 from qa.parallel import in_parallel
-from worlds.readers.sources import perceive
+from worlds.readers.sources import can_read_diagrams, perceive
 from worlds.storage import data_folder, replacing
 from worlds.training import nyu
-from worlds.training.diagrams import ai2d
+from worlds.training.diagrams import ai2d, real
 
 
 def _rooms(folder: Path, scheduler: str | None) -> Iterator[tuple[str, str]]:
@@ -38,12 +38,22 @@ def _rooms(folder: Path, scheduler: str | None) -> Iterator[tuple[str, str]]:
 
 
 def _food_webs(*_: object) -> Iterator[tuple[str, str]]:
-    if not (ai2d.available() and nyu.available()):
+    if not ai2d.available():
         yield "Food webs", f"Not measured: the data sets are not in {data_folder()}."
         return
     from qa.experiments.tables.foodwebs import food_web_sections
 
     yield from food_web_sections()
+
+
+def _diagrams(*_: object) -> Iterator[tuple[str, str]]:
+    if not (real.available() and can_read_diagrams()):
+        yield "Real diagrams", "Not measured: it needs the diagrams with their links, and the `diagrams` extra."
+        return
+    from qa.experiments.tables.diagrams import diagram_table
+
+    for half in real.HALVES:
+        yield f"Real diagrams: the {half} half", diagram_table(half)
 
 
 def _scorers(*_: object) -> Iterator[tuple[str, str]]:
@@ -67,6 +77,7 @@ def _scene(*_: object) -> Iterator[tuple[str, str]]:
 PARTS: dict[str, Callable[..., Iterator[tuple[str, str]]]] = {
     "rooms": _rooms,
     "foodwebs": _food_webs,
+    "diagrams": _diagrams,
     "scorers": _scorers,
     "scene": _scene,
 }

@@ -1,28 +1,20 @@
-"""Finds arrows in a picture: a network marks shafts, heads and tails, and shortest paths join them."""
+"""Follows arrows from their heads back to their tails, by shortest paths along the shafts that the network marks."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-import onnxruntime
-from PIL import Image
 from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
-from scipy.special import expit
+from scipy.spatial import KDTree
 
-from worlds.readers.diagrams import WEIGHTS
-from worlds.readers.runtime import session
-
-SIDE = 768  # of the longer side of the picture, as the network sees it
-CELL = 4  # pixels
+CELL = 4  # pixels, in the network's outputs
 ORIENTATIONS = 8
 _QUARTER = [(1, 0), (2, 1), (1, 1), (1, 2), (0, 1), (-1, 2), (-1, 1), (-2, 1)]
 STEPS = np.array([*_QUARTER, *((-x, -y) for x, y in _QUARTER)])  # one for each direction, as (x, y)
-TURN = 0.35  # the cost of a change of direction
-FAINTEST_END, MOST_ENDS = 0.04, 150
-HIDDEN_TAIL = 0.03  # the strength of a tail that may lie under another arrow's head
+TURN, BEVEL, CORNER = 0.35, 0.7, 1.5  # the costs of a slight change of direction, of half a right angle, and of one
+FAINT_TAIL, CLEAR_TAIL, CLEAR_COST = 0.2, 0.3, 16.0
 MOST_COST = 60.0
-TAILS_A_HEAD = 4
+TAILS_A_HEAD = 5
 
 
 @dataclass(frozen=True)
@@ -30,6 +22,7 @@ class End:
     place: np.ndarray  # (x, y) in pixels
     direction: np.ndarray  # in which the arrow points there
     strength: float
+    anchor: np.ndarray  # where the network would put the middle of its organism
 
 
 @dataclass(frozen=True)
@@ -43,46 +36,11 @@ class Trace:
     length: float  # in cells
     worst: float  # the cost of its dearest step
     turning: float  # in steps of direction, between its thirds
+    corners: int
+    ink: np.ndarray  # its colour
 
 
-@dataclass(frozen=True)
-class Marks:
-    heads: list[End]
-    tails: list[End]
-    traces: list[Trace]
-    pictures: np.ndarray  # cells that show an organism
-
-
-def resized(image: Image.Image, longest: int = SIDE) -> Image.Image:
-    width, height = (max(round(side * longest / max(image.size) / 16), 1) * 16 for side in image.size)
-    return image.resize((width, height), Image.Resampling.LANCZOS, reducing_gap=3)
-
-
-@cache
-def _network() -> onnxruntime.InferenceSession:
-    return session(WEIGHTS / "arrows.onnx")
-
-
-def find_marks(image: Image.Image) -> Marks:
-    """`image` has been `resized`."""
-    outputs = _network().run(None, {"pixels": np.asarray(image, np.float32).transpose(2, 0, 1)[None]})[0][0]
-    shafts, (heads, tails, pictures), directions = np.split(outputs, [ORIENTATIONS, ORIENTATIONS + 3])
-    ends = _ends(expit(heads), directions[:2]), _ends(expit(tails), directions[2:])
-    hidden = [End(head.place, -head.direction, HIDDEN_TAIL) for head in ends[0] if head.strength > 0.5]
-    starts = ends[1] + hidden
-    return Marks(ends[0], starts, _traces(expit(shafts), ends[0], starts) if ends[0] and starts else [], pictures > 0)
-
-
-def _ends(heat: np.ndarray, directions: np.ndarray) -> list[End]:
-    rows, columns = np.nonzero((heat >= FAINTEST_END) & (heat == ndimage.maximum_filter(heat, 3)))
-    strongest = np.argsort(-heat[rows, columns])[:MOST_ENDS]
-    return [
-        End(CELL * (np.array([x, y]) + 0.5), directions[:, y, x] / (np.hypot(*directions[:, y, x]) + 1e-6), heat[y, x])
-        for y, x in zip(rows[strongest], columns[strongest], strict=True)
-    ]
-
-
-def _traces(shafts: np.ndarray, heads: list[End], tails: list[End]) -> list[Trace]:
+def traces_of(shafts: np.ndarray, heads: list[End], tails: list[End], pixels: np.ndarray) -> list[Trace]:
     """Searches backwards from each head, through states of a cell and a direction, so that crossings do not mislead."""
     near = ndimage.binary_dilation(shafts.max(0) > 0.1, iterations=2)
     for end in (*heads, *tails):
@@ -101,6 +59,16 @@ def _traces(shafts: np.ndarray, heads: list[End], tails: list[End]) -> list[Trac
             (here * count + direction, there * count + (direction + turn) % count, cost + TURN * abs(turn))
             for turn in (-1, 0, 1)
         ]
+        if direction % (count // 8) == 0:  # a corner may be bevelled
+            edges += [
+                (here * count + direction, there * count + (direction + turn) % count, cost + BEVEL)
+                for turn in (-count // 8, count // 8)
+            ]
+        if direction % (count // 4) == 0:  # elbows and forks are level and upright
+            edges += [
+                (here * count + direction, there * count + (direction + turn) % count, cost + CORNER)
+                for turn in (-count // 4, count // 4)
+            ]
 
     def states(end: End) -> tuple[np.ndarray, np.ndarray]:
         x, y = (end.place // CELL).astype(int) + 2
@@ -117,6 +85,7 @@ def _traces(shafts: np.ndarray, heads: list[End], tails: list[End]) -> list[Trac
     for head in range(len(heads)):
         distances, previous = dijkstra(graph, indices=size + head, limit=MOST_COST, return_predecessors=True)
         totals = distances[goals] + mismatches
+        totals[goals[:, 0] == states(heads[head])[0][0]] = np.inf  # no arrow ends where it starts
         for tail in np.argsort(totals.min(1) + weakness)[:TAILS_A_HEAD]:
             if np.isfinite(cost := totals[tail].min()):
                 path = [goals[tail, totals[tail].argmin()]]
@@ -125,15 +94,30 @@ def _traces(shafts: np.ndarray, heads: list[End], tails: list[End]) -> list[Trac
                 moves = STEPS[np.array(path) % count]
                 angles = np.unwrap([np.arctan2(*part.sum(0)[::-1]) for part in np.array_split(moves, 3) if len(part)])
                 worst = np.max(-np.diff(distances[path]), initial=0)
+                points = CELL * (cells[np.array(path) // count] + 0.5)
                 traces.append(
                     Trace(
                         head,
                         tail,
                         cost,
-                        CELL * (cells[np.array(path) // count] + 0.5),
+                        points,
                         np.hypot(*moves.T).sum(),
                         worst,
                         abs(np.diff(angles)).sum(),
+                        ((moves[1:] * moves[:-1]).sum(1) == 0).sum(),
+                        np.median(pixels[tuple(points.astype(int).T[::-1])], axis=0),
                     )
                 )
-    return traces
+    return _without_false_tails(traces, heads, tails)
+
+
+def _without_false_tails(traces: list[Trace], heads: list[End], tails: list[End]) -> list[Trace]:
+    """A corner or a head may pass for a faint tail, though it is part of a clear arrow."""
+    ended = (trace for trace in traces if min(heads[trace.head].strength, tails[trace.tail].strength) > CLEAR_TAIL)
+    clear = [trace for trace in ended if trace.cost < CLEAR_COST]
+    shafts = KDTree(np.vstack([(-99, -99), *(trace.points[3:-3] for trace in clear)]))
+    tips = {tuple(heads[trace.head].place) for trace in clear}
+    false = [
+        t.strength < FAINT_TAIL and (tuple(t.place) in tips or shafts.query(t.place)[0] < 1.5 * CELL) for t in tails
+    ]
+    return [trace for trace in traces if not false[trace.tail]]

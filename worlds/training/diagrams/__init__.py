@@ -1,1 +1,1 @@
-"""Trains the diagram reader on diagrams that are rendered from real layouts."""
+"""Trains the diagram reader on posters that are drawn from real layouts."""
