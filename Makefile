@@ -67,6 +67,7 @@ eval: prolog .venv/.has-$(if $(wildcard $(or $(MWQA_DATA),data)/nyu),train,eval)
 
 train: prolog .venv/.has-train
 	$(BIN)/python -m worlds.training
+	$(BIN)/python -m qa.experiments.recipes.neighbours
 	$(BIN)/python -m qa.experiments.recipes
 	$(BIN)/python -m worlds.training.diagrams.wordnet
 	$(BIN)/python -m worlds.training.diagrams

@@ -154,7 +154,10 @@ def parser() -> ArgumentParser:
     evaluate = command("eval", "score a file of question-answer pairs; without one, make the project's own tables")
     _pairs_options(evaluate, "?")
     evaluate.add_argument(
-        "--only", nargs="+", choices=("rooms", "foodwebs", "diagrams", "scorers", "scene"), help="these tables alone"
+        "--only",
+        nargs="+",
+        choices=("rooms", "foodwebs", "diagrams", "scorers", "scene", "readings"),
+        help="these tables alone",
     )
     evaluate.add_argument(
         "-o", "--output", metavar="FOLDER", default="results", help="for the tables (default: %(default)s)"

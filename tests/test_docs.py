@@ -65,7 +65,8 @@ def test_the_examples_run(page, workplace, capsys):
         elif language == "json":
             assert perceive(json.loads(code)).to_dict().keys() == json.loads(code).keys()
         else:
-            assert code in [path.read_text() for path in (ROOT / "examples" / "fruit").glob("*.*l")]
+            examples = [{*path.read_text().splitlines()} for path in (ROOT / "examples").glob("*/*.*l")]
+            assert any({*code.splitlines()} <= lines for lines in examples), code
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

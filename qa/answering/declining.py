@@ -1,9 +1,10 @@
 """Why a question should not be answered."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from qa.answering.candidates import Denotation
-from qa.language.readings import Mentions, Objection, quoted
+from qa.language.readings import Mentions, Objection, Reading, quoted
 from qa.logic import engine
 from qa.logic.engine import Program
 from qa.logic.terms import atom, listed
@@ -14,6 +15,7 @@ from worlds.records import Situation
 from worlds.scene import COLOR, Scene
 
 LIKELY = 0.5
+LEAST_AGREEMENT = 0.4  # the weight of the readings that give the same answer
 LEAST_FIT = 0.01  # the weight of the worlds in which some option must be right
 _TOPICS = {COLOR: "colour", "room": "the type of room"}
 
@@ -72,6 +74,16 @@ def objection_to(found: Denotation, program: Program) -> Objection | None:
     if found.reading.offers is None and not found.holds.any():
         return Objection("not_seen", "Nothing that I see answers this.")
     return None
+
+
+def ambiguous(readings: Sequence[tuple[Reading, float]], chances: Sequence[Mapping[str, float]]) -> Objection | None:
+    """Whether readings, each with its probability and its answers' `chances`, disagree with no likely winner."""
+    backers: dict[str, list[tuple[Reading, float]]] = defaultdict(list)
+    for reading, answers in zip(readings, chances, strict=True):
+        backers[max(answers, key=answers.__getitem__, default="")].append(reading)
+    if max(sum(p for _, p in some) for some in backers.values()) >= LEAST_AGREEMENT:
+        return None
+    return Objection("not_understood", f"This could mean {quoted(some[0][0].english for some in backers.values())}")
 
 
 def unfit(found: Denotation, chances: Mapping[str, float]) -> Objection | None:

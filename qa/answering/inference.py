@@ -10,7 +10,7 @@ import numpy as np
 
 from qa.answering.answer import Answer, Reasoning
 from qa.answering.candidates import Denotation, denotation
-from qa.answering.declining import objection_to, unfit, unreadable
+from qa.answering.declining import ambiguous, objection_to, unfit, unreadable
 from qa.answering.limits import check_question, checked_options
 from qa.answering.options import SLIP
 from qa.answering.scorer import meant
@@ -62,7 +62,9 @@ def answer_in(setting: Setting, question: str, options: Sequence[Any] | None = N
     best = max(range(len(found)), key=lambda number: totals[number].get(value, 0))
     source, order = found[best], [best, *(number for number in range(len(found)) if number != best)]
     reasoning = replace(reasoning, readings=tuple((found[n].reading, likelihoods[n].item()) for n in order))
-    if objection := objection or (unfit(source, distribution) if offered else None):
+    if objection := objection or (
+        unfit(source, distribution) if offered else ambiguous(reasoning.readings, [totals[n] for n in order])
+    ):
         return _declined(objection, reasoning, distribution)
 
     giving = np.where([candidate.text == value for candidate in source.candidates], chances[best], -1)

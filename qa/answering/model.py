@@ -24,6 +24,10 @@ class Model:
     choices: dict[str, float] | Scorer = field(default_factory=dict)  # weights of their features, or a function
     domain: str = ROOMS.name
     paper: bool = False  # equation 2 over Table 1
+    names: dict[str, list[str]] = field(
+        default_factory=dict
+    )  # of its training scenes: the classes, and each attribute's values
+    jargon: dict[str, str] = field(default_factory=dict)  # as `taught`, for scenes that use those classes
 
     @property
     def choice_scorer(self) -> Scorer:
@@ -35,7 +39,7 @@ class Model:
                 "A model file cannot hold a PyTorch module: save that with torch, and the rest without it."
             )
         notes = {"format": FORMAT, "features": list(self.weights)} | {
-            name: getattr(self, name) for name in ("taught", "choices", "domain", "paper")
+            name: getattr(self, name) for name in ("taught", "choices", "domain", "paper", "names", "jargon")
         }
         save_weights(path, {"parser": np.array(list(self.weights.values()), np.float16)}, notes)
 
@@ -47,9 +51,9 @@ class Model:
         try:
             weights = dict(zip(notes["features"], arrays["parser"].tolist(), strict=True))
             model = cls(weights, notes["taught"], notes.get("choices", {}), notes.get("domain", ROOMS.name))
-            return (
-                replace(model, paper=notes["paper"]) if notes["format"] == FORMAT else model._upgraded(notes["scorers"])
-            )
+            if notes["format"] < FORMAT:
+                return model._upgraded(notes["scorers"])
+            return replace(model, paper=notes["paper"], names=notes.get("names", {}), jargon=notes.get("jargon", {}))
         except KeyError, TypeError, ValueError:
             raise InputError(f"{path} is a damaged model: parts of it are missing.") from None
 

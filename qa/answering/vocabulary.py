@@ -1,8 +1,10 @@
 """Tells language what a setting gives names to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import groupby
+from operator import itemgetter
 
 from qa.answering.setting import Setting, unsettled
 from qa.language.interpreter import Interpreter, interpreter_for
@@ -15,6 +17,7 @@ from worlds.foodweb import FoodWeb
 from worlds.records import Situation
 from worlds.scene import COLOR, Scene
 
+CLASS = "class"
 RESERVED = {("entity", 1), ("world", 0)}  # what a domain says to the engine
 
 
@@ -40,14 +43,39 @@ def vocabulary_of(situation: Situation, program: Program) -> Vocabulary:
         names = replace(names, photographed=scene.photographed)
     elif isinstance(situation, FoodWeb):
         names = Vocabulary(tuple(situation.names))
+    elif ("called", 2) in engine.own_predicates(program):
+        bearers = tuple(
+            engine.values(unsettled(situation), ("Name", "Kind"), "called(X, Name), once(is_a(X, Kind))", program)
+        )
+        names = Vocabulary(tuple(dict.fromkeys(name for name, _ in bearers)), bearers=bearers)
     else:
         found = engine.values(unsettled(situation), "X", "entity(X)", program)
         names = Vocabulary(tuple(name for (name,) in found if isinstance(name, str)))
     return replace(names, predicates=tuple(each for each in engine.own_predicates(program) if each not in RESERVED))
 
 
+def foreign_names(scenes: Iterable[Scene], known: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
+    """The classes and values in some scenes that the built-in perception lacks, added to those `known`."""
+    pairs = {(attribute, name) for attribute, names in known.items() for name in names}
+    for scene in scenes:
+        pairs |= {*((CLASS, name) for name in scene.class_names), *scene.attribute_values}
+    pairs -= {*((CLASS, name) for name in built_in().classes), *((COLOR, name) for name in built_in().colors)}
+    return {attribute: [name for _, name in some] for attribute, some in groupby(sorted(pairs), itemgetter(0))}
+
+
+def _is_like_its_training(setting: Setting) -> bool:
+    """Then a name that training met is known, though this scene has no such thing."""
+    scene, classes = setting.situation, setting.trained.names.get(CLASS, ())
+    return isinstance(scene, Scene) and not scene.recall and any(name in classes for name in scene.class_names)
+
+
 def interpreter_in(setting: Setting, vocabulary: Vocabulary | None = None) -> Interpreter:
-    vocabulary = vocabulary or vocabulary_of(setting.situation, setting.program)
+    if not vocabulary:
+        vocabulary, names = vocabulary_of(setting.situation, setting.program), setting.trained.names
+        if isinstance(scene := setting.situation, Scene) and _is_like_its_training(setting):
+            values = {(attribute, name) for attribute, _ in scene.attribute_values for name in names.get(attribute, ())}
+            classes, attributes = {*vocabulary.classes, *names[CLASS]}, {*vocabulary.attributes, *values}
+            vocabulary = replace(vocabulary, classes=tuple(sorted(classes)), attributes=tuple(sorted(attributes)))
     return interpreter_for(setting.domain.lexicons, vocabulary, setting.trained.paper)
 
 
@@ -56,7 +84,8 @@ def interpreted(
 ) -> Interpretation:
     model, interpreter = setting.trained, interpreter_in(setting)
     members = partial(_members, setting, interpreter.dialect.kind)
-    return interpreter.interpret(question, model.weights, model.taught, options=options, members=members, count=count)
+    taught = model.jargon | model.taught if _is_like_its_training(setting) else model.taught
+    return interpreter.interpret(question, model.weights, taught, options=options, members=members, count=count)
 
 
 @lru_cache(maxsize=64)

@@ -1,374 +1,161 @@
-"""Writes logical forms as Prolog goals that a person can read and run."""
+"""A question as a goal, with what answering needs to know of it: its presuppositions, witnesses and referent."""
 
-import re
-from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-from qa.language.english import described
 from qa.language.forms import (
     NONE,
-    Affected,
     And,
-    Anything,
-    Attribute,
     Causes,
-    Change,
     Choose,
-    Condition,
+    Claim,
     Count,
     Effects,
-    Every,
-    Extreme,
     Identify,
     Join,
     Kind,
-    Locate,
     Name,
     Not,
     Or,
     Outnumber,
     Quantity,
     Question,
-    Region,
     Relate,
-    Room,
     Statement,
     Things,
+    Together,
+    Union,
     Whether,
     Which,
-    WhichRoom,
-    own_conditions,
+    group_of,
+    is_named,
+    rewritten,
+    valued,
     walk,
 )
-from qa.language.grammar import has_noun
 from qa.language.presuppositions import entails, presupposed
 from qa.language.readings import ANSWER, WITNESS, Goal, Presupposition
+from qa.language.writer import Dialect, Goals, Writer, any_of, conjunction, one, value
 from qa.logic.terms import atom
 
-TABLE_1 = {
-    "toLeftOf": "leftOf",
-    "toRightOf": "rightOf",
-    "over": "above",
-    "under": "below",
-    "restsOn": "on",
-    "near": "close",
-    "inside": "close",
-}
 
-
-@dataclass(frozen=True)
-class Dialect:
-    paper: bool = False  # equation 2: Table 1's relations, and the whole set of solutions as a world's answer
-    kind: str = "is_a"  # the predicate for nouns
-    named: bool = False  # a domain of entity/1, where answers name entities
-    photographed: bool = False
-    presupposing: bool = True
-    attributes: frozenset[str] = frozenset()  # of attribute/3
-    relations: frozenset[str] = frozenset()  # of relation/3
-    unary: frozenset[str] = frozenset()  # kinds that are predicates of their own
-
-
-def goal_of(question: Question, dialect: Dialect, *, listing: bool = False) -> Goal:
-    """`listing` is whether the words ask for all that fits."""
-    if dialect.named:
-        listing = _is_a_set(question) or (listing and isinstance(question, Effects))
-    elif isinstance(question, Identify):
-        listing = listing or dialect.paper or (question.attribute == "class" and not dialect.photographed)
-    else:
-        listing = False
+def goal_of(question: Question, dialect: Dialect, describe: Callable[[Things], str], *, listing: bool = False) -> Goal:
+    """`listing` is whether all that fits is wanted, whatever the words say."""
+    if dialect.photographed and not dialect.paper and isinstance(question, Which | Identify | Count):
+        question = rewritten(question, _roughly_anchored)
+    listing = _is_a_set(question, dialect, listing)
     may_be_empty = listing and not (dialect.photographed or dialect.paper)
-    if listing and isinstance(question, Identify) and not dialect.paper:
-        question = replace(question, things=_without_surfaces(question.things))
-    granted = list(presupposed(question, may_be_empty)) if dialect.presupposing and not dialect.named else []
-    meant = question.things if isinstance(question, Identify | Locate) and not (listing or dialect.named) else None
-    writer = _Writer(dialect)
-    stated = [things for things in granted if not any(entails(other, things) for other in granted)]
+    granted = presupposed(question, may_be_empty) if dialect.presupposing and not dialect.named else []
+    meant = question.things if isinstance(question, Which | Identify) and not (listing or dialect.named) else None
+    writer = Writer(dialect)
     opening = [
-        f"presuppose({_one(writer.conditions(things.conditions, writer.variable(things)))})"
-        for things in stated
-        if not dialect.paper and things is not meant
+        f"presuppose({one(writer.things(things, writer.variable(things)))})"
+        for things in granted
+        if not (dialect.paper or things is meant or any(entails(other, things) for other in granted))
     ]
     referent = writer.variable(meant) if meant else None
-    if meant and referent:
-        located = writer.conditions(meant.conditions, referent)
-        body = [
-            *(located if dialect.paper else [f"presuppose({_one(located)})"]),
-            writer.asked(question, referent, ANSWER),
-        ]
+    if referent:
+        *located, asked = writer.members(question, ANSWER, referent)
+        body = [*(located if dialect.paper else [f"presuppose({one(located)})"]), asked]
     elif listing:
-        member = writer.fresh(question.attribute if isinstance(question, Identify) and not dialect.named else "X")
-        body = [f"distinct_values({member}, {_one(writer.members(question, member))}, {ANSWER})"]
+        member = writer.fresh(
+            "X" if dialect.named else question.attribute.predicate if isinstance(question, Identify) else "class"
+        )
+        body = [f"distinct_values({member}, {one(writer.members(question, member))}, {ANSWER})"]
         body += [f"{ANSWER} \\== []"] * dialect.paper
     else:
         body = writer.question(question)
-    locating = meant and not any(isinstance(node, Not | Or) and Join in map(type, walk(node)) for node in walk(meant))
     return Goal(
-        _conjunction([*opening, *body]),
-        tuple(Presupposition(things_goal(things, dialect), described(things)) for things in granted),
-        _conjunction(_Writer(dialect).witnesses(question)),
+        conjunction([*opening, *body]),
+        tuple(Presupposition(things_goal(things, dialect), describe(things)) for things in granted),
+        conjunction(_witnesses(question, Writer(dialect))),
         statement_goal(question.statement, dialect) if isinstance(question, Whether) else None,
-        _conjunction([*opening, *writer.members(question, ANSWER)]) if listing and not dialect.paper else None,
+        conjunction([*opening, *writer.members(question, ANSWER)]) if listing and not dialect.paper else None,
         referent,
-        tuple((relation, other) for subject, relation, other in writer.joins if subject == referent and locating),
+        tuple((link, other) for subject, link, other in writer.anchors if subject == referent and _is_located(meant)),
     )
 
 
 def statement_goal(statement: Statement, dialect: Dialect) -> str:
-    return _conjunction(_Writer(dialect).statement(statement))
+    return conjunction(Writer(dialect).statement(statement))
 
 
 def things_goal(things: Things, dialect: Dialect) -> str:
     """A goal whose solutions bind Witness to each of the things."""
-    return _conjunction(_Writer(dialect).conditions(things.conditions, WITNESS))
+    return conjunction(Writer(dialect).things(things, WITNESS))
 
 
-def _without_surfaces(things: Things) -> Things:
-    """Walls and floors belong only in a list of what something is on."""
-    if any(isinstance(c, Join) and c.relation.swapped for c in things.conditions):
+def _roughly_anchored(node: Any) -> Any:
+    """Who speaks of "the table" in a photo may mean what perception calls a desk."""
+
+    def roughly(things: Things) -> Things:
+        noun, *rest = things.conditions
+        if isinstance(noun, Kind) and things.article != "a" and not things.quantity:
+            return replace(things, conditions=(replace(noun, roughly=True), *rest))
         return things
-    return replace(things, conditions=tuple(Anything() if isinstance(c, Anything) else c for c in things.conditions))
+
+    return replace(node, anchors=tuple(map(roughly, node.anchors))) if isinstance(node, Join) else node
 
 
-def _is_a_set(question: Question) -> bool:
-    """Whether the answer, in a domain of entities, is all the values that fit."""
-    return isinstance(question, Which | Relate | Causes | Identify) or (
-        isinstance(question, Effects) and (not question.things or isinstance(question.things.conditions[0], Or))
-    )
+def _is_a_set(question: Question, dialect: Dialect, listing: bool) -> bool:
+    """Whether the answer is all the values that fit."""
+    match question:
+        case Identify(aggregate=aggregate) if aggregate:
+            return False
+        case Which(things, every) | Identify(_, things, every):
+            whole = isinstance(question, Which) and not dialect.photographed
+            several = isinstance(group_of(things), Together | Union)
+            return dialect.named or dialect.paper or listing or every or whole or several
+        case Effects(_, things):
+            return listing or things is None or not is_named(things)
+    return isinstance(question, Relate | Causes)
+
+
+def _is_located(things: Things | None) -> bool:
+    """Whether every solution binds the anchors of its joins."""
+    hiding = (node for node in walk(things) if isinstance(node, Not | Or) and Join in map(type, walk(node)))
+    counting = (node for node in walk(things) if isinstance(node, Quantity) or getattr(node, "counts", False))
+    return not any(hiding) and not any(counting)
+
+
+def _witnesses(question: Question, writer: Writer) -> Goals:
+    """The objects that an answer names, counts or finds; or else the entities that the question names."""
+    dialect = writer.dialect
+    match question:
+        case Count(things):
+            return writer.things(values.anchors[0] if (values := valued(things)) else things, WITNESS)
+        case Which(things) if dialect.named and not dialect.names:
+            return [*writer.things(things, WITNESS), f"{ANSWER} = {WITNESS}"]
+        case Identify(_, things, _, aggregate) if aggregate:
+            return writer.things(things, WITNESS)
+        case Which() | Identify():
+            return writer.members(question, ANSWER, WITNESS)
+        case Effects() | Causes() if _is_a_set(question, dialect, False):
+            return [*writer.members(question, ANSWER), f"arg(1, {ANSWER}, {WITNESS})"]
+        case _ if dialect.named:
+            names = dict.fromkeys(name for node in walk(question) if isinstance(node, Name) for name in node.names)
+            return [f"member({WITNESS}, [{', '.join(map(atom, names))}])"]
+    claims = question.alternatives if isinstance(question, Choose) else [("yes", getattr(question, "statement", None))]
+    found = [
+        [*writer.things(things, WITNESS), f"{ANSWER} = {value(label)}"]
+        for label, claim in claims
+        for things in _subjects(claim)
+    ]
+    return any_of(found) if found else ["fail"]
 
 
 def _subjects(statement: Any) -> list[Things]:
-    if isinstance(statement, And | Or):
-        return [things for part in statement.parts for things in _subjects(part)]
-    return [statement] if isinstance(statement, Things) and statement.quantity != NONE else []
-
-
-def _conjunction(goals: list[str]) -> str:
-    return ", ".join(goals) or "true"
-
-
-def _one(goals: list[str]) -> str:
-    return goals[0] if len(goals) == 1 and goals[0].endswith(")") else f"({_conjunction(goals)})"
-
-
-def _any(alternatives: list[list[str]]) -> list[str]:
-    return alternatives[0] if len(alternatives) == 1 else [f"({' ; '.join(map(_conjunction, alternatives))})"]
-
-
-def _turn(condition: Condition) -> int:
-    """Conditions that pick out few objects go first, and those that need the object known go last."""
-    match condition:
-        case Extreme() | Name():
-            return 0
-        case Join(_, anchors) if not any(anchor.quantity for anchor in anchors):
-            if any(isinstance(inner, Join) for inner in walk(anchors)):
-                return 1  # a chain of anchors is then followed once, and not once for each object
-            return 3 if all(map(has_noun, anchors)) else 4
-        case Kind():
-            return 2
-        case Affected():
-            return 3
-        case Anything():
-            return 5
-        case And() | Or():
-            turns = map(_turn, condition.parts)
-            return min(turns) if isinstance(condition, And) else max(turns)
-    return 6
-
-
-class _Writer:
-    def __init__(self, dialect: Dialect) -> None:
-        self.dialect = dialect
-        self.used: Counter[str] = Counter()
-        self.joins: list[tuple[str, str, str]] = []  # each subject, with a relation and the variable that it joins
-
-    def fresh(self, name: str) -> str:
-        name = re.sub(r"[^A-Za-z]", "", name.title()) or "Thing"
-        self.used[name] += 1
-        return f"_{name}{self.used[name] if self.used[name] > 1 else ''}"
-
-    def variable(self, things: Things) -> str:
-        """Or the name itself, of a single named entity."""
-        if named := [c for c in things.conditions if isinstance(c, Name) and len(c.names) == 1]:
-            return _value(named[0].names[0])
-        return self.fresh(next((c.names[0] for c in own_conditions(things.conditions) if isinstance(c, Kind)), "thing"))
-
-    def question(self, question: Question) -> list[str]:
-        match question:
-            case Effects(by, Things() as things, False):
-                subject, (goals, cause) = self.variable(things), self.change(by)
-                return [*goals, *self.conditions(things.conditions, subject), f"effect({cause}, {subject}, {ANSWER})"]
-            case Effects(_, Things(), True):
-                effect = self.fresh("effect")
-                return [*self.members(question, effect), f"{effect} =.. [{ANSWER}, _]"]
-            case Count(things):
-                return [self.count(things, ANSWER)]
-            case Whether(statement):
-                return [f"whether({_one(self.statement(statement))}, {ANSWER})"]
-            case Choose(alternatives, otherwise):
-                sides = [[*self.statement(claim), f"{ANSWER} = {_value(label)}"] for label, claim in alternatives]
-                neither = [f"\\+ {_one(self.statement(claim))}" for _, claim in alternatives]
-                return _any([*sides, [*neither, f"{ANSWER} = {otherwise}"]])
-            case WhichRoom():
-                return [f"room({ANSWER})"]
-        raise ValueError(f"{question} is not a question of this domain")
-
-    def asked(self, question: Question, subject: str, value: str) -> str:
-        """The goal that gives what is asked of a subject."""
-        attribute = question.attribute if isinstance(question, Identify) else "whereabouts"
-        return self.attribute(attribute, subject, value)
-
-    def attribute(self, name: str, subject: str, value: str) -> str:
-        if name in self.dialect.attributes:
-            return f"attribute({subject}, {atom(name)}, {value})"
-        return f"{atom(name)}({subject}, {value})"
-
-    def witnesses(self, question: Question) -> list[str]:
-        """The objects that an answer names, counts or finds; or else the entities that the question names."""
-        match question:
-            case Count(things):
-                return self.conditions(things.conditions, WITNESS)
-            case Which(things):
-                return [*self.conditions(things.conditions, WITNESS), f"{ANSWER} = {WITNESS}"]
-            case Identify(_, things) | Locate(things):
-                return [*self.conditions(things.conditions, WITNESS), self.asked(question, WITNESS, ANSWER)]
-            case Effects() | Causes() if _is_a_set(question):
-                return [*self.members(question, ANSWER), f"arg(1, {ANSWER}, {WITNESS})"]
-            case _ if self.dialect.named:
-                names = dict.fromkeys(name for node in walk(question) if isinstance(node, Name) for name in node.names)
-                return [f"member({WITNESS}, [{', '.join(map(atom, names))}])"]
-        claims = (
-            question.alternatives if isinstance(question, Choose) else [("yes", getattr(question, "statement", None))]
-        )
-        found = [
-            [*self.conditions(things.conditions, WITNESS), f"{ANSWER} = {_value(label)}"]
-            for label, claim in claims
-            for things in _subjects(claim)
-        ]
-        return _any(found) if found else ["fail"]
-
-    def members(self, question: Question, member: str) -> list[str]:
-        match question:
-            case Which(things):
-                return self.conditions(things.conditions, member)
-            case Identify(_, things):
-                subject = self.variable(things)
-                return [*self.conditions(things.conditions, subject), self.asked(question, subject, member)]
-            case Relate(first, second):
-                one, other = self.variable(first), self.variable(second)
-                goals = [*self.conditions(first.conditions, one), *self.conditions(second.conditions, other)]
-                return [*goals, f"role_to({one}, {other}, {member})"]
-            case Effects(by, things, directly):
-                goals, cause = self.change(by)
-                goals.append(_causing(cause, member, directly))
-                if things is None:
-                    return goals if directly else [*goals, f"{member} \\= unchanged(_)"]
-                subject = self.variable(things)
-                return [*goals, f"arg(1, {member}, {subject})", *self.conditions(things.conditions, subject)]
-            case Causes(of, directly):
-                goals, effect = self.change(of)
-                return [*goals, _causing(member, effect, directly)]
-        return self.question(question)
-
-    def change(self, change: Change) -> tuple[list[str], str]:
-        """The goals that find what changes, and the term for its change."""
-        subject = self.variable(change.things)
-        return self.conditions(change.things.conditions, subject), f"{change.direction}({subject})"
-
-    def count(self, things: Things, number: str) -> str:
-        subject = self.variable(things)
-        return f"count({subject}, {_one(self.conditions(things.conditions, subject))}, {number})"
-
-    def statement(self, statement: Statement) -> list[str]:
-        match statement:
-            case Things():
-                subject = self.variable(statement)
-                return self.quantified(statement, subject, []) or [f"entity({subject})"]
-            case Room(names):
-                return _any([[f"room({atom(name)})"] for name in names])
-            case Outnumber(comparison, first, second):
-                one, other = self.fresh("N"), self.fresh("N")
-                return [self.count(first, one), self.count(second, other), f"{one} {comparison} {other}"]
-            case Not(part):
-                return [f"\\+ {_one(self.statement(part))}"]
-            case And(parts):
-                return [goal for part in parts for goal in self.statement(part)]
-            case Or(parts):
-                return _any([self.statement(part) for part in parts])
-
-    def quantified(self, things: Things, subject: str, claim: list[str]) -> list[str]:
-        """That `claim` holds of some of the things, or of as many as their quantity says."""
-        if isinstance(things.quantity, Every):
-            meant, claimed = things.conditions[: things.quantity.scope], things.conditions[things.quantity.scope :]
-            claim = [*self.conditions(claimed, subject), *claim] or ["true"]
-            some = self.conditions(meant, self.variable(things))
-            return [*some, f"forall({_one(self.conditions(meant, subject))}, {_one(claim)})"]
-        goals = [*self.conditions(things.conditions, subject), *claim]
-        if things.quantity == NONE:
-            return [f"\\+ {_one(goals)}"]
-        if isinstance(things.quantity, Quantity):
-            number = self.fresh("N")
-            comparison = f"{number} {things.quantity.comparison} {things.quantity.number}"
-            return [f"count({subject}, {_one(goals)}, {number})", comparison]
-        return goals
-
-    def conditions(self, conditions: tuple[Condition, ...], subject: str) -> list[str]:
-        if self.dialect.named and any(_turn(condition) < _turn(Anything()) for condition in conditions):
-            conditions = tuple(condition for condition in conditions if not isinstance(condition, Anything))
-        return [goal for each in sorted(conditions, key=_turn) for goal in self.condition(each, subject)]
-
-    def condition(self, condition: Condition, subject: str) -> list[str]:
-        match condition:
-            case Anything() if self.dialect.named:
-                return [f"entity({subject})"]
-            case Name((name,)):
-                return [] if subject == _value(name) else [f"{subject} = {_value(name)}"]
-            case Name(names):
-                return [f"member({subject}, [{', '.join(map(atom, names))}])"]
-            case Affected(direction, by, directly):
-                goals, cause = self.change(by)
-                return [*goals, _causing(cause, f"{direction}({subject})", directly)]
-            case Anything(predicate) | Region(predicate):
-                return [f"{predicate}({subject})"]
-            case Kind((name,)) if name in self.dialect.unary:
-                return [f"{atom(name)}({subject})"]
-            case Kind(names):
-                return _any([[f"{self.dialect.kind}({subject}, {atom(name)})"] for name in names])
-            case Attribute(names, attribute):
-                return _any([[self.attribute(attribute, subject, atom(name))] for name in names])
-            case Room():
-                return self.statement(condition)
-            case Join(relation, anchors):
-                others = [self.variable(things) for things in anchors]
-                arguments = [*others, subject] if relation.swapped else [subject, *others]
-                predicate = (TABLE_1 if self.dialect.paper else {}).get(relation.predicate, relation.predicate)
-                if relation.predicate in self.dialect.relations:
-                    predicate, arguments = "relation", [atom(relation.predicate), *arguments]
-                goals = [f"{atom(predicate)}({', '.join(arguments)})"]
-                self.joins += [(subject, relation.name, others[0])] * (not anchors[0].quantity)
-                for things, other in reversed(list(zip(anchors, others, strict=True))):
-                    goals = self.quantified(things, other, goals)
-                return goals
-            case Extreme(direction, measure, among, anchors):
-                value, others = self.fresh(measure), [self.variable(things) for things in anchors]
-                goals = self.conditions(among, subject)
-                for things, other in zip(anchors, others, strict=True):
-                    goals += self.conditions(things.conditions, other)
-                self.joins += [(subject, "near", other) for other in others]
-                goals.append(f"{measure}({', '.join([subject, *others, value])})")
-                return [f"{direction}({value}, {_one(goals)})"]
-            case Not(part):
-                return [f"\\+ {_one(self.condition(part, subject))}"]
-            case And(parts):
-                return self.conditions(parts, subject)
-            case Or(parts):
-                return _any([self.condition(part, subject) for part in parts])
-
-
-def _causing(cause: str, effect: str, directly: bool) -> str:
-    return f"{'directly' if directly else 'cause'}({cause}, {effect})"
-
-
-def _value(label: str) -> str:
-    """`table` is an operator in plain Prolog, so as an operand it needs brackets."""
-    return "(table)" if label == "table" else atom(label)
+    """What is there if a statement holds."""
+    match statement:
+        case And(parts) | Or(parts):
+            return [things for part in parts for things in _subjects(part)]
+        case Outnumber(_, first, second):
+            return [*_subjects(first), *_subjects(second)]
+        case Claim(subject, predicate):
+            return [things.having(predicate) for things in _subjects(subject)]
+        case Things() if (group := group_of(statement)) and len(statement.conditions) == 1 and not statement.rank:
+            return _subjects(group) * (statement.quantity != NONE)
+        case Things() if statement.quantity != NONE and not valued(statement):
+            return [replace(statement, quantity=None)]
+    return []

@@ -1,220 +1,240 @@
-"""Finds the phrases of a question and everything that each could mean."""
+"""What phrases can mean in a situation: a domain's seed words, and the names that the situation brings."""
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
-from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
 
-from qa.language.forms import Anything, Attribute, Bound, Extreme, Kind, Quantity, Region, Relation, Room, Things
+from qa.language.forms import Join, Kind, Name, Property, Relation, Room, Things, Value
+from qa.language.morphology import lemma, noun_key, spaced, verb_stem
 from qa.language.patterns import expansions
-from qa.language.questions import Questions
-from qa.language.words import END, START, corrected, words
+from qa.language.readings import Vocabulary
+from qa.language.seeds import Entries, Meaning, Seeds, Source, Trie, attribute_noun, noun, relation, relational_noun
+from qa.language.words import is_english, words
 from worlds.nouns import plural
 
-Phrase = tuple[str, ...]
-Named = Kind | Attribute | Room
-Source = dict[str, Any]
-
-
-class Meaning(NamedTuple):
-    category: str  # of the grammar; or "filler", or "cue"
-    value: Any = None
-    predicate: str = ""  # its name in features, the same for all nouns
-
-
-FILLER = Meaning("filler")
-UNKNOWN = Meaning("things", Things((Anything(),)), "unknown")
-OTHER_SECTIONS = ("kinds", "links", "rewrites", "options", "nouns", "colors", "rooms", "collections")
-_SHADES = ("light", "dark", "bright")
-_ARTICLES = dict.fromkeys(("the", "this", "that", "these", "those", "my", "our", "your"), "the") | dict.fromkeys(
-    ("a", "an", "any", "some", "no"), "a"
-)
-
-
-@dataclass(frozen=True)
-class Mention:
-    text: str
-    start: int
-    end: int
-    meanings: tuple[Meaning, ...]
-    optional: bool
-
-
-@dataclass(frozen=True)
-class Sentence:
-    words: Phrase  # with the ends marked
-    mentions: tuple[Mention, ...]
-    cues: frozenset[str]
-    unknown: tuple[str, ...]
-
-    @cached_property
-    def outline(self) -> Phrase:
-        """The words, with each phrase that has one clear category replaced by it."""
-        outline = list(self.words)
-        for mention in reversed(self.mentions):
-            if not mention.optional:
-                outline[mention.start : mention.end] = [f"<{mention.meanings[0].predicate}>"]
-        return tuple(outline)
+_OPEN_CLASSES = ("relation", "things", "condition", "degree", "direction")
 
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    entries: dict[Phrase, tuple[Meaning, ...]]
-    rewrites: dict[str, str]
-    questions: Questions
-    traces: tuple[Relation, ...] = ()
-    named: ClassVar[bool] = False  # whether its entities have names
+    seeds: Seeds
+    vocabulary: Vocabulary
+    ids: tuple[str, ...] = ()  # of objects, which evidence may name
+
+    @property
+    def source(self) -> Source:
+        return self.seeds.source
+
+    @property
+    def named(self) -> bool:
+        """Whether its entities have names."""
+        return self.vocabulary.entities is not None
+
+    @cached_property
+    def traces(self) -> tuple[Relation, ...]:
+        """What "of" may mean between two nouns."""
+        return tuple(relation(key, "preposition") for key in self.source.get("traces", ()))
+
+    @cached_property
+    def having(self) -> tuple[Relation, ...]:
+        """What "have" and "with" may mean."""
+        return tuple(relation(key, "preposition") for key in self.source.get("having", ()))
+
+    @cached_property
+    def compounds(self) -> dict[str, Relation]:
+        """How a noun bears on the one after it."""
+        table = self.source.get("compounds", {})
+        return {kind: relation(key, "preposition") for key, kinds in table.items() for kind in expansions(kinds)}
+
+    @cached_property
+    def mutual(self) -> frozenset[str]:
+        return frozenset(self.source.get("mutual", ()))
+
+    @cached_property
+    def directions(self) -> frozenset[str]:
+        return frozenset(self.source.get("directions", ()))
+
+    @cached_property
+    def adverbs(self) -> dict[str, str]:
+        """The cue of each word that may stand anywhere, even within a phrase."""
+        return {word: cue for cue, pattern in self.source["adverbs"].items() for word in expansions(pattern)}
+
+    def kinds_named(self, name: str) -> tuple[str, ...]:
+        """The kinds of the things that have a name, where the domain tells things from their names."""
+        return self._kinds_named.get(name, ())
+
+    @cached_property
+    def _kinds_named(self) -> dict[str, tuple[str, ...]]:
+        found: dict[str, tuple[str, ...]] = {}
+        order = list(self.source.get("kinds", ()))
+        for name, kind in sorted(
+            (p for p in self.vocabulary.bearers if p[1] in order), key=lambda p: order.index(p[1])
+        ):
+            found[name] = (*found.get(name, ()), kind)
+        return found
+
+    @property
+    def relating(self) -> str:
+        """The predicate that says what one entity is to another."""
+        return self.source.get("relating", "")
+
+    @cached_property
+    def attributes(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name, value in self.vocabulary.attributes:
+            found[name].append(value)
+        return dict(found)
+
+    def scale(self, measure: Join) -> Relation | None:
+        """What "how big" asks for. In a picture, a measure is too rough to be an answer."""
+        if not isinstance(found := measure.relation, Relation) or measure.anchors:
+            return None
+        if found.predicate in self.attributes:
+            return Relation(found.predicate, sort="attribute", stored=True)
+        return found if self.named else None
+
+    def wording(self, name: str, category: str = "") -> str:
+        """The plainest words for a relation, an attribute or a superlative: its first seed, if it has any."""
+        return self._wordings.get((name, category), "")
+
+    @cached_property
+    def _wordings(self) -> dict[tuple[str, str], str]:
+        found: dict[tuple[str, str], str] = {}
+        plain = (entry for entry in self.seeds.entries if entry[1].category == "degree" and is_english(entry[0]))
+        for phrase, (category, form, name, _) in (
+            *sorted(plain, key=lambda e: e[0][-3:] != "est"),
+            *self.seeds.entries,
+            *self.entries,
+        ):
+            if category == "relation" or getattr(form, "grade", "") == "superlative":
+                found.setdefault(
+                    (name.partition("/")[0], category * (category == "relation")), phrase.partition(" > ")[0]
+                )
+            elif category == "things" and name.endswith(" of") and not form.asked:
+                found.setdefault((name, ""), phrase.partition(" > ")[0])
+        return found
+
+    def stand_ins(self) -> list[str]:
+        """The first phrase of each meaning."""
+        phrases: dict[tuple[str, str, str], str] = {}
+        for phrase, (category, form, name, _) in (*self.seeds.entries, *self.entries):
+            vocabulary = not self.named and isinstance(getattr(form, "conditions", (form,))[0], Kind | Value | Room)
+            if (
+                category in (*_OPEN_CLASSES, "not", "and", "or")
+                and phrase.replace(" ", "").isalpha()
+                and not vocabulary
+            ):
+                phrases.setdefault((category, name, getattr(form, "grade", "")), phrase)
+        return list(dict.fromkeys(phrases.values()))
+
+    @cached_property
+    def tries(self) -> tuple[Trie, Trie]:
+        return self.seeds.trie, Trie.of(self.entries)
+
+    @cached_property
+    def entries(self) -> tuple[tuple[str, Meaning], ...]:
+        """The phrases whose meanings depend on the situation."""
+        objects = ((self.spelt_out(name), Meaning("things", Things((Name((name,)),)), "noun")) for name in self.ids)
+        return (*objects, *self._nouns(), *self._values(), *self._rooms(), *self._predicates())
+
+    @cached_property
+    def phrases(self) -> frozenset[str]:
+        return frozenset(phrase for phrase, _ in (*self.seeds.entries, *self.entries))
 
     @cached_property
     def known(self) -> dict[str, bool]:
-        """Each word of any phrase, and whether it is a function word."""
-        functional = {word for phrase, meanings in self.entries.items() if not named_by(meanings[0]) for word in phrase}
-        return {word: word in functional for phrase in (*self.entries, self.rewrites) for word in phrase}
+        """Each word of any phrase or name, and whether it is a function word."""
+        said = (*(phrase for phrase, _ in self.entries), *map(self.spelt_out, self.vocabulary.entities or ()))
+        content = {word: False for phrase in said for word in phrase.split()}
+        content |= {plural(word): False for word in content}
+        forms = (
+            form for word in self.seeds.words for form in (f"{word}ing", f"{word}ed", f"{word}s") if lemma(form) == word
+        )
+        return content | dict.fromkeys((*self.seeds.words, *forms, *self.source["rewrites"], *self.adverbs), True)
 
-    @cached_property
-    def _longest(self) -> int:
-        return max(map(len, self.entries))
+    def spelt_out(self, name: str) -> str:
+        return " ".join(word for word in words(name) if word != ",")
 
-    def normalised(self, text: str, taught: Mapping[str, str] | None = None) -> Phrase:
-        """`taught` gives the known words that a model has learned some new phrases to mean."""
-        line = f" {' '.join(words(text))} "
-        for phrase, meant in (taught or {}).items():
-            line = line.replace(f" {phrase} ", f" {meant} ")
-        mended = [word for written in line.split() for word in corrected(written, self.known)]
-        return tuple(word for written in mended for word in self.rewrites.get(written, written).split())
+    def _synonyms(self, own: Iterable[str], table: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
+        """The names that each phrase stands for. A situation's "Couch" is a sofa, but not every sofa is its Couch."""
+        listed = {phrase: key for key, pattern in table.items() for phrase in expansions(pattern)}
+        plain = {name: self.spelt_out(name) for name in (*table, *own)}
+        standard = {noun_key(phrase): key for phrase, key in listed.items()}
+        for name in sorted(plain, key=lambda name: (name in table, name.islower(), -len(name))):
+            if name in table or noun_key(plain[name]) not in standard or standard[noun_key(plain[name])] not in table:
+                standard[noun_key(plain[name])] = name
+        also = defaultdict(list)
+        for name, phrase in plain.items():
+            if (usual := standard[noun_key(phrase)]) != name and (name, usual) not in self.vocabulary.kinds:
+                for broader in (usual, *(kind for each, kind in self.vocabulary.kinds if each == usual)):
+                    also[broader].append(name)
+        found = {phrase: (key, *also[key]) for phrase, key in listed.items()}
+        for name, phrase in plain.items():
+            usual = standard[noun_key(phrase)]
+            meant = (usual, *also[usual]) if noun_key(plain[usual]) == noun_key(phrase) else (name,)
+            found |= dict.fromkeys((phrase, phrase.replace(" ", "")), meant)
+        return found
 
-    def spelt_out(self, text: str) -> Phrase:
-        """The words of a name, with no spelling mended."""
-        return tuple(word for written in words(text) for word in self.rewrites.get(written, written).split())
+    def _nouns(self) -> Entries:
+        own = dict.fromkeys((*self.vocabulary.classes, *(kind for _, kind in self.vocabulary.kinds)))
+        synonyms = self._synonyms(own, self.source.get("kinds", {}))
+        return ((phrase, noun(Kind(tuple(dict.fromkeys(names))))) for phrase, names in synonyms.items())
 
-    def read(self, text: str, taught: Mapping[str, str] | None = None) -> Sentence:
-        return self.sentence((START, *self.normalised(text, taught), END))
+    def _rooms(self) -> Entries:
+        for phrase, names in self._synonyms(self.vocabulary.rooms, self.source.get("rooms", {})).items():
+            yield from ((each, Meaning("condition", Room(names), "room")) for each in (phrase, f"in {phrase}"))
 
-    def sentence(self, line: Phrase, strange: tuple[Meaning, ...] = (UNKNOWN, FILLER)) -> Sentence:
-        """`strange` is what a word that is in no entry can mean."""
-        mentions: list[Mention] = []
-        cues, unknown, article = set(), [], ""
-        for start, end, meanings in self._phrases(line):
-            phrase = " ".join(line[start:end])
-            article = next((_ARTICLES[word] for word in reversed(line[start:end]) if word in _ARTICLES), article)
-            if not meanings:
-                unknown.append(phrase)
-                meanings = strange
-            cues |= {meaning.value for meaning in meanings if meaning.category == "cue"}
-            proper = tuple(_with_article(m, article) for m in meanings if m.category not in ("cue", "filler"))
-            if proper:
-                mentions.append(Mention(phrase, start, end, proper, optional=len(proper) < len(meanings)))
-                article = "" if proper[0].category in ("things", "relation") else article
-        return Sentence(line, tuple(mentions), frozenset(cues), tuple(unknown))
+    def _values(self) -> Entries:
+        for attribute, values in self.attributes.items():
+            wordings = self.spelt_out(spaced(attribute)), *expansions(self.source.get("stored", {}).get(attribute, ""))
+            wordings = tuple(filter(None, wordings))
+            if attribute not in self.source.get("attributes", {}):
+                yield from ((wording, attribute_noun(attribute, stored=True)) for wording in wordings)
+            table = self.source.get("values", {})
+            related = {key: pattern for key, pattern in table.items() if {key, *expansions(pattern)} & {*values}}
+            for phrase, names in self._synonyms(values, related).items():
+                endings = (f"{link} {wording}" for wording in wordings for link in ("", " in"))
+                for ending in dict.fromkeys(("", *endings)):
+                    yield phrase + ending, Meaning("condition", Value(attribute, names), attribute)
 
-    def _phrases(self, line: Phrase) -> Iterator[tuple[int, int, tuple[Meaning, ...]]]:
-        """The longest known phrase at each place, from left to right."""
-        start = 0
-        while start < len(line):
-            end, meanings = self.longest_at(line, start)
-            if line[start] in _SHADES and any(m.predicate == "color" for m in self.longest_at(line, start + 1)[1]):
-                end, meanings = start + 1, ()  # "light blue" has no light in it
-            yield start, end, meanings
-            start = end
+    def _predicates(self) -> Entries:
+        """A predicate is a word by its own name, unless the seeds give that word a meaning."""
+        seeded = {
+            noun_key(phrase) for phrase, meaning in self.seeds.entries if meaning.category in ("relation", "things")
+        }
+        seeded |= {noun_key(phrase) for phrase, _ in self._nouns()}
+        stored = (_named_link(Relation(name, stored=True), self._spoken(name)) for name in self.vocabulary.relations)
+        own = (
+            (phrase, meaning)
+            for phrase, meaning in self._own_predicates()
+            if not (self.named and noun_key(phrase) in seeded)
+        )
+        return (*(entry for entries in stored for entry in entries), *own)
 
-    def longest_at(self, line: Phrase, start: int) -> tuple[int, tuple[Meaning, ...]]:
-        for end in range(min(start + self._longest, len(line)), start, -1):
-            phrase = line[start:end]
-            if meanings := self.entries.get((*phrase, ">", *line[end : end + 1])) or self.entries.get(phrase):
-                return end, meanings
-        number = line[start].isdecimal() and len(line[start]) < 7
-        return start + 1, (Meaning("number", int(line[start]), "number"),) if number else ()
+    def _spoken(self, predicate: str) -> str:
+        return self.spelt_out(spaced(predicate)).removeprefix("is ")
 
-    def name_of(self, text: str) -> str | None:
-        """The class, colour, room or number that a phrase names."""
-        line = tuple(word for word in self.normalised(text) if word not in _ARTICLES)
-        end, meanings = self.longest_at(line, 0) if line else (0, ())
-        for meaning in meanings if end == len(line) else ():
-            if meaning.category == "number":
-                return str(meaning.value)
-            if named := named_by(meaning):
-                return named.names[0]
-        return None
-
-
-def _with_article(meaning: Meaning, article: str) -> Meaning:
-    if meaning.category != "things":
-        return meaning
-    return meaning._replace(value=replace(meaning.value, article=article))
-
-
-def meaning_of(named: Named) -> Meaning:
-    if isinstance(named, Kind):
-        return Meaning("things", Things((named,)), "noun")
-    return Meaning("room", named, "room") if isinstance(named, Room) else Meaning("condition", named, "color")
-
-
-def named_by(meaning: Meaning) -> Named | None:
-    if meaning.predicate == "noun":
-        return meaning.value.conditions[0]
-    return meaning.value if meaning.predicate in ("color", "room") else None
+    def _own_predicates(self) -> Entries:
+        """With two arguments, one may be a verb or a noun, either way round."""
+        listed = {m.name.strip("~").removesuffix(" of") for _, m in self.seeds.entries}
+        listed |= {m.name.split()[-1] for _, m in self.seeds.entries if m.category == "degree"}
+        for name, arity in self.vocabulary.predicates:
+            if arity == 1 and name not in ("entity", *listed):
+                said = Property(name, name)
+                yield spaced(name), Meaning("things", Things((said,)), name)
+                yield spaced(name).removeprefix("is "), Meaning("condition", said, name, 0.2)
+            elif arity == 2 and name not in ("is_a", self.source.get("kind"), "called", *listed):
+                yield from _named_link(Relation(name), self._spoken(name))
 
 
-def relation(key: str) -> Relation:
-    predicate, _, label = key.partition(" ")
-    return Relation(predicate.lstrip("~"), predicate.startswith("~"), label.replace("_", " "))
-
-
-def source_of(*texts: str) -> Source:
-    """Lexicon files, each adding to those before it and to the words that all domains share."""
-    source = tomllib.loads(Path(__file__).with_name("english.toml").read_text("utf-8"))
-    for own in map(tomllib.loads, texts):
-        tables = {name: source.get(name, {}) | table for name, table in own.items() if isinstance(table, dict)}
-        source |= own | tables | {"filler": "|".join(filter(None, (source["filler"], own.get("filler"))))}
-    return source
-
-
-def listed_meanings(source: Source) -> Iterator[tuple[str, Meaning]]:
-    """Each phrase of a lexicon file with each of its meanings."""
-    sections = {
-        "idioms": lambda key: meaning_of(Kind((key,))),
-        "anything": lambda key: Meaning("things", Things((Anything(key),)), key),
-        "qualities": lambda key: Meaning("condition", Kind((key,)), "quality"),
-        "relations": lambda key: Meaning("relation", relation(key), key.split()[0]),
-        "verbs": lambda key: Meaning("relation", relation(key), key),
-        "regions": lambda key: Meaning("condition", Region(key.split()[0], key.split()[-1]), key.split()[0]),
-        "superlatives": lambda key: Meaning("superlative", Extreme(*key.split()), key),
-        "directions": lambda key: Meaning("direction", key, key),
-        "connectives": lambda key: Meaning(key, None, key),
-        "comparisons": lambda key: Meaning("comparison", key, key),
-        "bounds": lambda key: Meaning("comparison", Bound(key), key),
-        "numbers": lambda key: Meaning("number", int(key), "number"),
-        "quantities": lambda key: Meaning("quantity", Quantity(key.split()[0], int(key.split()[1])), "quantity"),
-        "cues": lambda key: Meaning("cue", key),
-        "attributes": lambda key: Meaning("cue", key),
-    }
-    if strange := {key for key, value in source.items() if isinstance(value, dict)} - {*sections, *OTHER_SECTIONS}:
-        raise ValueError(f"[{min(strange)}] is not a section that a lexicon has")
-    for key, pattern in source.get("kinds", {}).items():
-        wordings = dict.fromkeys(form for phrase in expansions(pattern) for form in (phrase, plural(phrase)))
-        yield from product(wordings, kind_meanings(key))
-    for section, meaning in sections.items():
-        for key, pattern in source.get(section, {}).items():
-            yield from ((phrase, meaning(key)) for phrase in expansions(pattern))
-    for category, links in source.get("links", {}).items():
-        for key, pattern in links.items():
-            yield from (
-                (phrase, Meaning(category, relation(key), f"{category} {key}")) for phrase in expansions(pattern)
-            )
-    yield from ((phrase, FILLER) for phrase in expansions(source.get("filler", "")) if phrase)
-
-
-def kind_meanings(name: str) -> tuple[Meaning, Meaning]:
-    """As in "a predator", and as in "is a predator"."""
-    return meaning_of(Kind((name,))), Meaning("condition", Kind((name,)), "is")
-
-
-def gathered(meanings: Iterable[tuple[str, Meaning]]) -> dict[Phrase, tuple[Meaning, ...]]:
-    entries: dict[Phrase, list[Meaning]] = defaultdict(list)
-    for phrase, meaning in meanings:
-        entries[tuple(phrase.split())].append(meaning)
-    return {phrase: tuple(found) for phrase, found in entries.items()}
+def _named_link(link: Relation, phrase: str) -> Iterator[tuple[str, Meaning]]:
+    first, *rest = phrase.split() or [""]
+    for wording in dict.fromkeys((phrase, " ".join((verb_stem(first), *rest)), f"{phrase} than")):
+        yield wording, Meaning("relation", link, link.name)
+    if phrase.endswith(" of"):
+        yield phrase.removesuffix(" of"), relational_noun(replace(link, sort="role"))
+    elif not link.stored:
+        owned = phrase.removeprefix("has ")
+        yield owned, relational_noun(replace(link, position=1, sort="role"), 0.3)
+        yield owned, relational_noun(replace(link, position=1, sort="measure", label="unchecked"), 0.5)

@@ -2,43 +2,66 @@
 
 The five templates of Liang et al. (2013) that the paper uses are `trigger` (a string triggers a predicate), `under` (a
 string is under a relation), `trace` (a string is under a trace predicate), `link` (two predicates are linked by a
-relation) and `child` (a predicate has a child). The rest look at a phrase's neighbours, and at the whole sentence.
+relation) and `child` (a predicate has a child). The rest look at a phrase's neighbours, and at the words passed over.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from heapq import nlargest
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from qa.language import grammar, interactions
-from qa.language.forms import Kind, Question, Relation, Things
-from qa.language.lexicon import Lexicon, Mention, Sentence
-from qa.language.words import END
+from qa.language.forms import Kind, Name, Question, Things
+from qa.language.grammar import RULES, Joint, Rule
+from qa.language.lexicon import Lexicon
+from qa.language.morphology import lemma
+from qa.language.questions import Cues, questions
+from qa.language.seeds import PASSED
+from qa.language.sentence import LOGIC, NAME, Mention, Sentence
 
 BEAM = 6  # derivations of each category kept for each span
-DROP_COST = 3.0  # of ignoring a phrase that has a meaning, when nothing else gives a parse
+MARGIN = 11.0  # a derivation that is further than this below the best of its span and category is dropped
+SHARPNESS = 2.5  # of the costs that hold before any training, in nats
+PHRASE, SKIP, DROP = 0.05, 1.0, 5.0  # the costs of any phrase; of passing over one that may mean something; or must
+WIDEST_GAP = 13.0  # in nats, between two phrases that combine
+ROOTS = ("things", "statement", "condition", "outcome", "premise", "amount")  # the categories of a whole question
+MOST_ROOTS = 150  # derivations that are tried as one
+_FUNCTION_WORDS = frozenset(("what", "which", "who", "whom", "that"))
+
+
+class Gap(NamedTuple):
+    """The best way to pass over some words."""
+
+    score: float = 0.0
+    features: tuple[str, ...] = ()
+    cues: frozenset[str] = frozenset()
+    binding: frozenset[str] = frozenset()  # those of the cues that a reading must heed
+    dropped: tuple[Mention, ...] = ()
 
 
 class Derivation(NamedTuple):
+    score: float
     category: str
     form: Any
     head: str  # the predicate at its top
+    child: str  # and the one below that
     start: int
     end: int
-    features: tuple[str, ...]
-    score: float
-    dropped: tuple[str, ...] = ()
+    features: tuple[str, ...]  # its own, without those of its parts
+    parts: tuple[Derivation | Gap | Mention, ...]
 
 
 @dataclass(frozen=True)
 class Parse:
     asks: str  # the kind of answer: what, color, count, whether, ...
     question: Question
-    features: tuple[str, ...]
     score: float
-    dropped: tuple[str, ...]  # phrases that this reading could not use
+    features: tuple[str, ...]
+    cues: frozenset[str]
+    unknown: tuple[str, ...]  # phrases whose place is only held
+    dropped: tuple[str, ...]  # phrases that mean something, but not in this reading
 
 
 Cell = dict[str, list[Derivation]]
@@ -47,161 +70,232 @@ Cell = dict[str, list[Derivation]]
 def parse(sentence: Sentence, lexicon: Lexicon, weights: Mapping[str, float], beam: int = BEAM) -> list[Parse]:
     """Readings of the sentence, best first. Only if none uses every meaningful phrase may some be dropped."""
     parses = _Chart(sentence, lexicon, weights, beam, dropping=False).parses()
-    return parses or _Chart(sentence, lexicon, weights, max(beam // 2, 1), dropping=True).parses()
+    return parses or _Chart(sentence, lexicon, weights, 2, dropping=True).parses()
 
 
 @cache
-def _rules(traces: tuple[Relation, ...], named: bool) -> dict[tuple[str, ...], list[grammar.Rule]]:
+def _rules() -> dict[tuple[str, ...], list[Rule]]:
+    """By their parts. The last two of three parts are first kept together, under both their names."""
     by_parts = defaultdict(list)
-    trace = grammar.Rule("trace", ("things", "things"), "things", grammar.trace(traces))
-    for rule in [*grammar.RULES, *interactions.RULES * named, trace]:
-        by_parts[rule.parts].append(rule)
+    for rule in RULES:
+        by_parts[rule.parts[:1] + (" ".join(rule.parts[1:]),) * (len(rule.parts) > 1)].append(rule)
     return dict(by_parts)
 
 
-def _size(form: Any) -> int:
-    return len(form.conditions) if isinstance(form, Things) else 0
-
-
-def _noun(form: Any) -> str:
-    return form.conditions[0].names[0] if isinstance(form, Things) and isinstance(form.conditions[0], Kind) else ""
+@cache
+def _tails() -> frozenset[tuple[str, ...]]:
+    return frozenset(rule.parts[1:] for rule in RULES if len(rule.parts) == 3)
 
 
 class _Chart:
     def __init__(
         self, sentence: Sentence, lexicon: Lexicon, weights: Mapping[str, float], beam: int, dropping: bool
     ) -> None:
-        self.sentence, self.words, self.weights = sentence, (*sentence.words, END), weights
-        self.rules, self.questions, self.dropping = _rules(lexicon.traces, lexicon.named), lexicon.questions, dropping
-        self.beam = max(2, min(beam, beam * 6 // max(len(sentence.mentions), 1)))  # narrower for long sentences
+        self.sentence, self.lexicon, self.weights, self.dropping = sentence, lexicon, weights, dropping
+        self.meant = [m for m in sentence.mentions if m.meaning.category not in (*PASSED, "beyond")]
+        self.lemmas = [*map(lemma, sentence.words), ""]
+        self.masked = [*sentence.words, ""]
+        for m in self.meant:
+            if isinstance(things := m.meaning.value, Things) and isinstance(things.conditions[0], Name):
+                self.masked[m.start : m.end] = [NAME] * (m.end - m.start)
+        length = len({m.end for m in self.meant})
+        self.beam = max(1 + (length < 22), min(beam, beam * 8 // max(length, 1)))  # narrower for long sentences
+        self.skips = self._skips()
+        self.gaps = {start: self._gaps_from(start) for start in {0, *(m.end for m in self.meant)}}
+        self.joint = cache(self._joint)
 
-    def parses(self) -> list[Parse]:
-        mentions = self.sentence.mentions
-        cells: dict[tuple[int, int], Cell] = {}
-        for width in range(1, len(mentions) + 1):
-            for first in range(len(mentions) - width + 1):
-                cells[first, first + width] = self._pruned(self._span(cells, first, first + width))
-        whole = [d for derivations in cells.get((0, len(mentions)), {}).values() for d in derivations]
-        nothing: Derivation | None = Derivation("nothing", None, "nothing", 0, 0, (), 0)
-        for mention in mentions:
-            nothing = nothing and next(self._skipping(mention, [nothing]), None)
-        best: dict[Question, Parse] = {}
-        for found in sorted(self._questions([*whole, *filter(None, [nothing])]), key=lambda found: -found.score):
-            best.setdefault(found.question, found)
-        return list(best.values())
-
-    def _score(self, features: Iterable[str]) -> float:
-        return sum(self.weights.get(feature, 0.0) for feature in features)
-
-    def _span(self, cells: dict[tuple[int, int], Cell], first: int, last: int) -> Iterator[Derivation]:
-        mentions = self.sentence.mentions
-        if last - first == 1:
-            yield from self._lexical(mentions[first])
-            return
-        for mention, rest in ((mentions[first], cells[first + 1, last]), (mentions[last - 1], cells[first, last - 1])):
-            yield from self._skipping(mention, [d for derivations in rest.values() for d in derivations])
-        for middle in range(first + 1, last):
-            for left_category, lefts in cells[first, middle].items():
-                for right_category, rights in cells[middle, last].items():
-                    for rule in self.rules.get((left_category, right_category), ()):
-                        for rank, left in enumerate(lefts):
-                            for right in rights[: max(1, self.beam // (rank + 1))]:  # the best of each come first
-                                yield from self._combined(rule, left, right)
+    def _score(self, features: Iterable[str], cost: float) -> float:
+        weight = self.weights.get
+        return sum([weight(feature, 0.0) for feature in features]) - SHARPNESS * cost
 
     def _context(self, name: str, start: int, end: int) -> tuple[str, ...]:
-        return name, f"{name} after {self.words[start - 1]}", f"{name} before {self.words[end]}"
+        return name, f"{name} after {self.masked[start - 1]}", f"{name} before {self.masked[end]}"
 
-    def _lexical(self, mention: Mention) -> Iterator[Derivation]:
-        for category, form, predicate in mention.meanings:
+    def _skips(self) -> dict[int, list[tuple[int, Gap]]]:
+        """The ways to pass over a phrase, by where it starts."""
+        spans: dict[tuple[int, int], list[Mention]] = defaultdict(list)
+        for mention in self.sentence.mentions:
+            spans[mention.start, mention.end].append(mention)
+        skips, links = defaultdict(list), {m.start for m in self.meant if m.meaning.category == "relation"}
+        for (start, end), here in spans.items():
+            passed = [m for m in here if m.meaning.category in PASSED]
+            meant = [m for m in here if m.meaning.category not in PASSED and not m.unknown]
+            text = " ".join(self.masked[start:end])
+            if self.dropping and start in links and all(m.meaning.category == "cue" for m in passed):
+                passed = []  # a cue that no reading heeds would hide the word that does not fit
+            if passed:
+                features = self._context(f"skip {text}", start, end) if meant or passed[0].unknown else ()
+                cues = frozenset(m.meaning.value for m in passed if m.meaning.category == "cue")
+                binding = frozenset() if len(cues) < len(passed) else cues
+                cost = PHRASE + min(m.meaning.cost for m in passed) + SKIP * bool(meant and end < len(self.masked) - 1)
+                if text in _FUNCTION_WORDS and self._follows_a_noun(start):
+                    cues, binding, cost = frozenset(), frozenset(), PHRASE + 0.3 * bool(meant) + (text == "what")
+                dropped = tuple(m for m in passed[:1] if m.unknown and not self.lexicon.source.get("loose"))
+                skips[start].append((end, Gap(self._score(features, cost), features, cues, binding, dropped)))
+            elif self.dropping and meant and not LOGIC & {m.meaning.category for m in meant}:
+                skips[start].append((end, Gap(self._score((), DROP), dropped=tuple(meant[:1]))))
+        return skips
+
+    def _follows_a_noun(self, at: int) -> bool:
+        """As "which" does in "the state in which"."""
+        ends = {m.end for m in self.meant if m.meaning.category == "things" and m.meaning.value.asked == ""}
+        asked = any(m.start < at and getattr(m.meaning.value, "asked", "") for m in self.meant)
+        return self.masked[at] != "what" and (at in ends or (asked and bool(ends & {at - 1, at - 2})))
+
+    def _gaps_from(self, start: int) -> dict[int, Gap]:
+        best = {start: Gap()}
+        for at in range(start, len(self.sentence.words)):
+            for end, skip in self.skips.get(at, ()) if at in best else ():
+                so_far = best[at]
+                if end not in best or so_far.score + skip.score > best[end].score:
+                    best[end] = Gap(
+                        so_far.score + skip.score,
+                        so_far.features + skip.features,
+                        so_far.cues | skip.cues,
+                        so_far.binding | skip.binding,
+                        so_far.dropped + skip.dropped,
+                    )
+        return best
+
+    def _joint(self, start: int, left_end: int, right_start: int, end: int) -> Joint:
+        words = (*self.sentence.words, "")
+        between, before = frozenset(self.lemmas[left_end:right_start]), frozenset(self.lemmas[:right_start])
+        return Joint(between, before, words[start - 1], words[right_start], words[end - 1], words[end], self.lexicon)
+
+    def parses(self) -> list[Parse]:
+        lexical = defaultdict(list)
+        for mention in self.meant:
+            lexical[mention.start, mention.end].append(mention)
+        starts, ends = sorted({start for start, _ in lexical}), sorted({end for _, end in lexical})
+        cells: dict[int, dict[int, Cell]] = {start: {} for start in starts}
+        for end in ends:
+            for start in reversed([start for start in starts if start < end]):
+                found = [*self._lexical(lexical.get((start, end), [])), *self._span(cells, start, end)]
+                if found:
+                    cells[start][end] = self._pruned(found)
+        best: dict[Question, Parse] = {}
+        for each in sorted(self._whole(cells), key=lambda each: -each.score):
+            best.setdefault(each.question, each)
+        return list(best.values())
+
+    def _lexical(self, mentions: list[Mention]) -> Iterator[Derivation]:
+        for mention in mentions:
+            start, end, (category, form, name, cost), _ = mention
             features: tuple[str, ...] = ()
-            if mention.optional or len(mention.meanings) > 1:
-                features = self._context(f"trigger {mention.text} = {predicate}", mention.start, mention.end)
-                features += self._context(f"predicate {predicate}", mention.start, mention.end)
-            yield Derivation(category, form, predicate, mention.start, mention.end, features, self._score(features))
+            if len(mentions) > 1 or (len(self.sentence.mentions) > len(self.meant) and category != "things"):
+                features = self._context(f"trigger {' '.join(self.masked[start:end])} = {name}", start, end)
+            elif end - start > 1:
+                features = (f"trigger {' '.join(self.masked[start:end])} = {name}",)
+            common = isinstance(form, Things) and isinstance(form.conditions[0], Kind) and not self.lexicon.named
+            score = self._score(features, cost + PHRASE + 1.5 * (end == len(self.sentence.words)))
+            yield Derivation(score, category, form, "noun" if common else name, "", start, end, features, (mention,))
 
-    def _skipping(self, mention: Mention, derivations: list[Derivation]) -> Iterator[Derivation]:
-        dropped: tuple[str, ...] = ()
-        if mention.optional:
-            features = self._context(f"skip {mention.text}", mention.start, mention.end)
-            features += self._context(f"skip <{mention.meanings[0].predicate}>", mention.start, mention.end)
-            cost = self._score(features)
-        elif self.dropping:
-            features = (f"drop <{mention.meanings[0].category}>",)
-            cost, dropped = self._score(features) - DROP_COST, (mention.text,)
-        else:
-            return
-        for d in derivations:
-            yield d._replace(features=d.features + features, score=d.score + cost, dropped=d.dropped + dropped)
+    def _span(self, cells: dict[int, dict[int, Cell]], start: int, end: int) -> Iterator[Derivation]:
+        rules, tails = _rules(), _tails()
+        for middle, left_cell in cells[start].items():
+            for resumed, gap in self.gaps[middle].items():
+                if gap.score < -WIDEST_GAP or not (right_cell := cells.get(resumed, {}).get(end)):
+                    continue
+                for left_category, lefts in left_cell.items():
+                    for right_category, rights in right_cell.items():
+                        if (left_category, right_category) in tails:
+                            yield from (self._tail(left, gap, right) for left in lefts for right in rights)
+                        for rule in rules.get((left_category, right_category), ()):
+                            for rank, left in enumerate(lefts):
+                                for right in rights[: max(1, self.beam // (rank + 1))]:  # the best of each come first
+                                    yield from self._combined(rule, left, gap, right)
 
-    def _combined(self, rule: grammar.Rule, left: Derivation, right: Derivation) -> Iterator[Derivation]:
-        between = self.words[left.end : right.start] or ("<nothing>",)
-        head, child = (
-            (right, left) if rule.result.endswith(right.category) and rule.result != left.category else (left, right)
-        )
-        for variant, form in rule.combine(left.form, right.form):
+    def _tail(self, left: Derivation, gap: Gap, right: Derivation) -> Derivation:
+        between = self.lemmas[left.end : right.start]
+        pause = 2.0 * SHARPNESS * (("," in between) + ("be" in between and right.category == "things"))
+        category, score = f"{left.category} {right.category}", left.score + gap.score + right.score - pause
+        parts = left, gap, right
+        return Derivation(score, category, (left.form, right.form), right.head, "", left.start, right.end, (), parts)
+
+    def _combined(self, rule: Rule, left: Derivation, gap: Gap, right: Derivation) -> Iterator[Derivation]:
+        at = self.joint(left.start, left.end, right.start, right.end)
+        forms = right.form if len(rule.parts) == 3 else (right.form,)
+        for variant, form, cost in rule.combine(at, left.form, *forms):
             name = f"{rule.name} {variant}"
+            head, child = (right, left) if rule.head or variant.startswith(("asked", "'s")) else (left, right)
+            template = "trace" if rule.name.startswith("trace") else "under"
             features = (
                 *self._context(name, left.start, right.end),
-                *(f"{'trace' if rule.name == 'trace' else 'under'} {name}: {word}" for word in between),
+                *(f"{template} {name}: {word}" for word in sorted(at.between) or ("<nothing>",)),
                 f"link {left.head} / {name} / {right.head}",
-                f"child {head.head} / {name}",
-                f"child {name} / {child.head}",
-                f"noun {_noun(left.form)} / {name} / {right.head}",
-                f"noun {left.head} / {name} / {_noun(right.form)}",
-                f"shape {name} {min(_size(head.form), 3)} {_size(child.form) > 1}",
+                f"link {left.head} / {rule.result} / {right.head} / {right.child}",
+                f"child {left.head} / {name}",
+                f"child {name} / {right.head}",
             )
-            yield Derivation(
-                rule.result,
-                form,
-                head.head,
-                left.start,
-                right.end,
-                left.features + right.features + features,
-                left.score + right.score + self._score(features),
-                left.dropped + right.dropped,
-            )
+            score = left.score + gap.score + right.score + self._score(features, cost)
+            parts = left, gap, right
+            yield Derivation(score, rule.result, form, head.head, child.head, left.start, right.end, features, parts)
 
     def _raised(self, child: Derivation) -> Iterator[Derivation]:
-        for rule in self.rules.get((child.category,), ()):
-            for _, form in rule.combine(child.form):
-                features = (rule.name, f"child {rule.name} / {child.head}")
-                parent = child._replace(
-                    category=rule.result,
-                    form=form,
-                    features=child.features + features,
-                    score=child.score + self._score(features),
-                )
+        for rule in _rules().get((child.category,), ()):
+            for variant, form, cost in rule.combine(self.joint(child.start, 0, child.start, child.end), child.form):
+                features = (f"{rule.name} {variant}", f"child {rule.name} / {child.head}")
+                score = child.score + self._score(features, cost)
+                parent = child._replace(score=score, category=rule.result, form=form, features=features, parts=(child,))
                 yield parent
                 yield from self._raised(parent)
 
-    def _pruned(self, derivations: Iterable[Derivation]) -> Cell:
+    def _pruned(self, derivations: list[Derivation]) -> Cell:
         best = self._best(derivations)
-        return self._best([*(d for kept in best.values() for child in kept for d in (child, *self._raised(child)))])
+        return self._best([d for kept in best.values() for child in kept for d in (child, *self._raised(child))])
 
-    def _best(self, derivations: Iterable[Derivation]) -> Cell:
-        cell: Cell = defaultdict(list)
-        for derivation in sorted(derivations, key=lambda d: -d.score):
-            kept = cell[derivation.category]
-            if len(kept) < self.beam and all(derivation.form != other.form for other in kept):
-                kept.append(derivation)
+    def _best(self, derivations: list[Derivation]) -> Cell:
+        cell: Cell = {}
+        margin = MARGIN * max(1, self.beam / BEAM) ** 0.5
+        for each in sorted(derivations, key=lambda d: -d.score):
+            kept = cell.setdefault(each.category, [])
+            if not kept or (len(kept) < self.beam and each.score > kept[0].score - margin):
+                kept += [each] * all(each.form != other.form for other in kept)
         return cell
 
-    def _questions(self, derivations: list[Derivation]) -> Iterator[Parse]:
-        outline = self.sentence.outline
-        clues = [
-            *outline,
-            *map(" ".join, pairwise(outline)),
-            f"cues {sorted(cue for cue in self.sentence.cues if ' ' not in cue)}",
+    def _whole(self, cells: dict[int, dict[int, Cell]]) -> Iterator[Parse]:
+        last = len(self.sentence.words)
+        if everything := self.gaps[0].get(last):
+            yield from self._asking(Derivation(0, "nothing", None, "", "", 0, 0, (), ()), everything, Gap())
+        spanning = [
+            (derivation, opening, closing)
+            for start, opening in self.gaps[0].items()
+            for end, cell in cells.get(start, {}).items()
+            if (closing := self.gaps[end].get(last))
+            for category in ROOTS
+            for derivation in cell.get(category, ())
         ]
-        by_kind: dict[str, tuple[tuple[str, ...], float]] = {}
-        for d in derivations:
-            for asks, question in self.questions(d.category, d.form, self.sentence.cues):
-                if asks not in by_kind:
-                    shared = tuple(f"asks {asks}: {clue}" for clue in dict.fromkeys(clues))
-                    by_kind[asks] = shared, self._score(shared)
-                own = (
-                    f"asks {asks} of {d.head}",
-                    f"asks {asks} of {type(d.form).__name__} {getattr(d.form, 'article', '')}",
-                )
-                features, score = by_kind[asks]
-                yield Parse(asks, question, d.features + own + features, d.score + self._score(own) + score, d.dropped)
+        for parts in nlargest(MOST_ROOTS, spanning, key=lambda parts: sum(part.score for part in parts)):
+            yield from self._asking(*parts)
+
+    def _asking(self, derivation: Derivation, opening: Gap, closing: Gap) -> Iterator[Parse]:
+        parts = [opening, *_leaves(derivation), closing]
+        gaps = [part for part in parts if isinstance(part, Gap)]
+        cues = Cues(
+            self.sentence.cues.union(*(gap.cues for gap in gaps)),
+            self.sentence.cues.union(*(gap.binding for gap in gaps)),
+            opening.cues,
+            closing.cues,
+            self.sentence.words,
+        )
+        shared = tuple(feature for part in parts if not isinstance(part, Mention) for feature in part.features)
+        used = [part for part in parts if isinstance(part, Mention)]
+        dropped = [mention for gap in gaps for mention in gap.dropped]
+        unknown = tuple(self.sentence.text(m) for m in sorted((*used, *dropped), key=lambda m: m.start) if m.unknown)
+        left_out = tuple(self.sentence.text(m) for m in dropped if not m.unknown)
+        outline = list(self.masked[:-1])
+        for mention in sorted(used, key=lambda m: -m.start):
+            if not getattr(mention.meaning.value, "asked", ""):
+                outline[mention.start : mention.end] = [f"<{mention.meaning.category}>"]
+        clues = dict.fromkeys((*outline, *map(" ".join, pairwise(outline)), f"of {derivation.head}"))
+        for asks, question, cost in questions(derivation.category, derivation.form, cues, self.lexicon):
+            own = tuple(f"asks {asks}: {clue}" for clue in clues)
+            score = opening.score + derivation.score + closing.score + self._score(own, cost)
+            yield Parse(asks, question, score, shared + own, cues.given, unknown, left_out)
+
+
+def _leaves(derivation: Derivation) -> Iterator[Derivation | Gap | Mention]:
+    """A derivation with all that it is made of."""
+    yield derivation
+    for part in derivation.parts:
+        yield from _leaves(part) if isinstance(part, Derivation) else (part,)

@@ -20,6 +20,7 @@ class Vocabulary:
     attributes: tuple[tuple[str, str], ...] = ()  # the Name and Value of attribute/3; colour is "color"
     relations: tuple[str, ...] = ()  # the Name of relation/3
     predicates: tuple[tuple[str, int], ...] = ()  # the user's own, with their arities
+    bearers: tuple[tuple[str, str], ...] = ()  # where called/2 gives entities their names: each name with a kind
     photographed: bool = False  # so much fits in a real photo that “What is on the table?” means one thing, not all
 
 

@@ -22,7 +22,7 @@ def _tokenizer() -> Any:
 
 
 @cache
-def _table(name: str) -> Any:
+def table(name: str) -> Any:
     from spacy.util import load_language_data, registry
 
     return load_language_data(registry.lookups.get("en")[name])
@@ -32,29 +32,21 @@ def _table(name: str) -> Any:
 def _english() -> frozenset[str]:
     from spacy.lang.en.stop_words import STOP_WORDS
 
-    return frozenset(_table("lemma_lookup")).union(STOP_WORDS, *_table("lemma_index").values())
+    return frozenset(table("lemma_lookup")).union(STOP_WORDS, *table("lemma_index").values())
 
 
 @cache
 def parts_of_speech(word: str) -> frozenset[str]:
     """Among noun, adj, verb and adv. An inflected form has none."""
-    return frozenset(part for part, lemmas in _table("lemma_index").items() if word in lemmas)
+    return frozenset(part for part, lemmas in table("lemma_index").items() if word in lemmas)
 
 
-@cache
-def inflections(word: str) -> tuple[str, ...]:
-    """Each form of a word, itself included."""
-    lemmas = _table("lemma_lookup")
-    lemma = lemmas.get(word, word)
-    return tuple(dict.fromkeys((word, lemma, *(form for form, other in lemmas.items() if other == lemma))))
-
-
-def could_be_a_name(word: str, *, before_a_noun: bool) -> bool:
-    """ "Salmon" could; "fastest" could not, nor could "green" in "green animals"."""
-    lemma = _table("lemma_lookup").get(word, word)
+def could_be_a_name(word: str) -> bool:
+    """ "Salmon" could; "fastest" could not."""
+    lemma = table("lemma_lookup").get(word, word)
     speech = parts_of_speech(lemma)
-    describes = "adj" in speech and (before_a_noun or (word != lemma and not word.endswith("s")))
-    return not describes and "adv" not in speech and ("noun" in speech or not is_english(word) or word != lemma)
+    graded = "adj" in speech and word != lemma and not word.endswith("s")
+    return not graded and "adv" not in speech and ("noun" in speech or not is_english(word) or word != lemma)
 
 
 def is_english(word: str) -> bool:

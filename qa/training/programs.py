@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from qa.answering.model import Model
 from qa.answering.setting import Setting
+from qa.answering.vocabulary import foreign_names
 from qa.domains import Domain, domain_for
 from qa.logic import engine
 from qa.logic.beam import Option
@@ -23,6 +24,7 @@ from qa.training.derivations import Case, Derivation, Search, Trees, derivations
 from qa.training.executions import Likelihood
 from qa.training.induction import with_new_phrases
 from worlds.errors import InputError
+from worlds.scene import Scene
 from worlds.storage import StrPath
 
 __all__ = ["Case", "Plan", "Trees", "rounds", "train"]
@@ -76,6 +78,8 @@ def rounds(
         raise InputError("There is nothing to train on.")
     setting = Setting(cases[0].situation, domain_for(cases[0].situation, domain), plan.worlds)
     model = replace(resumed or start or Model(), domain=setting.domain.name)
+    scenes = dict.fromkeys(case.situation for case in cases if isinstance(case.situation, Scene))
+    model = replace(model, names=foreign_names((scene for scene in scenes if not scene.recall), model.names))
     model = replace(model, choices=partial(_scores, scorer)) if scorer else model
     anchor = start if start and plan.anchored else Model()
     scored = scorer or (setting.domain.prolog and engine.defines(setting.program, "feature/4"))

@@ -183,8 +183,8 @@ def test_a_superlative_ranks_only_what_the_question_picks_out():
         ("Does the table have one lamp on it?", "yes"),
         ("Is every pillow on the sofa a pillow?", "yes"),
         ("Are there more lamps on the table than on the sofa?", "yes"),
-        ("Which has more pillows, the table or the sofa?", None),
-        ("Is the sofa the only thing under the table?", None),
+        ("Which has more pillows, the table or the sofa?", "sofa"),
+        ("Is the sofa the only thing under the table?", "no"),
     ],
 )
 def test_what_is_said_of_what(question, value):

@@ -119,6 +119,9 @@ QUESTIONS = {
     "If the snails died, would the ducks starve?": "no",
     "Which eats reeds, the duck or the heron?": "duck",
     "What is the perch a predator of?": "snail",
+    "Is the duck the only animal that eats snails?": "no",
+    "If the perch died, what would happen to the snail?": "increase",
+    "If the snails and the reeds died, would the ducks starve?": "yes",
 }
 
 
@@ -239,8 +242,6 @@ def test_a_listed_probability_is_taken_at_face_value():
         ("How many food chains are there?", "not_understood"),
         ("How do ducks eat?", "not_understood"),
         ("Does the duck eat itself?", "not_understood"),
-        ("Is the duck the only animal that eats snails?", "not_understood"),
-        ("If the snail died, what would happen to its predators?", "not_understood"),
     ],
 )
 def test_what_cannot_be_known_is_declined(question, status):

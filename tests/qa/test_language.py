@@ -10,19 +10,25 @@ from hypothesis import strategies as st
 from qa import query
 from qa.experiments.generation import questions
 from qa.experiments.generation.families import Asker
-from qa.language.goals import Dialect, goal_of
+from qa.language.goals import goal_of
 from qa.language.parser import parse
 from qa.language.patterns import expansions, sample
+from qa.language.sentence import normalised, read
+from qa.language.writer import Dialect
 from tests.helpers import EXAMPLE, interpreter
 from worlds.nouns import plural
 
 
 def parses(question, weights=None):
-    return parse(interpreter(EXAMPLE).lexicon.read(question), interpreter(EXAMPLE).lexicon, weights or {}, beam=20)
+    lexicon = interpreter(EXAMPLE).lexicon
+    return parse(read(question, lexicon), lexicon, weights or {}, beam=20)
 
 
 def goals(question, weights=None, **dialect):
-    return [goal_of(found.question, Dialect(**dialect)).query for found in parses(question, weights)]
+    return [
+        goal_of(found.question, Dialect(presupposing=False, **dialect), str).query
+        for found in parses(question, weights)
+    ]
 
 
 def test_patterns():
@@ -46,7 +52,7 @@ def test_patterns():
 
 
 @pytest.mark.parametrize(
-    ("written", "read"),
+    ("written", "mended"),
     [
         ("WHAT’S on teh tabel??", "what 's on the table"),
         ("isn't the cupbaord bhind it", "is not the cupboard behind it"),
@@ -54,8 +60,8 @@ def test_patterns():
         ("an xbox in the image12 ?", "an xbox in the image"),
     ],
 )
-def test_slips_are_mended_and_real_words_are_not(written, read):
-    assert " ".join(interpreter(EXAMPLE).lexicon.normalised(written)) == read
+def test_slips_are_mended_and_real_words_are_not(written, mended):
+    assert " ".join(normalised(written, interpreter(EXAMPLE).lexicon)[0]) == mended
 
 
 def test_a_count_has_exactly_these_readings():
@@ -86,13 +92,11 @@ def nudged_towards(target, question):
 def test_the_five_templates_of_the_paper():
     templates = {
         feature.split()[0]
-        for found in parses("the table with a lamp that is on the floor")
+        for found in parses("the books of the table that is on the floor")
         for feature in found.features
     }
     assert {"under", "trace", "link", "child"} <= templates
-    assert any(
-        feature.startswith("trigger the left =") for found in parses("the left cup") for feature in found.features
-    )
+    assert any(feature.startswith("trigger left =") for found in parses("the left cup") for feature in found.features)
 
 
 def test_the_paper_dialect_speaks_table_1():

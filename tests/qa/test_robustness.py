@@ -27,8 +27,8 @@ STATUSES = ("answered", "not_seen", "not_understood")
 def questions(lexicon, *names):
     """Phrases are drawn by their meaning, so that the rare kinds of word come up."""
     kinds = {}
-    for phrase, meanings in lexicon.entries.items():
-        kinds.setdefault(meanings[0].category, []).append(" ".join(phrase))
+    for phrase, meaning in (*lexicon.seeds.entries, *lexicon.entries):
+        kinds.setdefault(meaning.category, []).append(phrase)
     phrase = st.one_of(*map(st.sampled_from, kinds.values()), *[st.sampled_from(names)] * 4, st.text(max_size=4))
     return st.lists(phrase, max_size=7).map(lambda phrases: "x " * (not phrases) + " ".join(phrases))
 

@@ -6,31 +6,38 @@ import numpy as np
 import pytest
 import torch
 
-from qa import ask, perceive
+from qa import ask, perceive, query
 from qa.answering.model import Model, open_model
 from qa.api import setting_of
 from qa.experiments.generation.oracle import Oracle
 from qa.experiments.generation.rooms import generated_room
-from qa.experiments.recipes.rooms import generated_cases
 from qa.pairs import Pair, read_pairs
 from qa.training import custom, programs
-from qa.training.derivations import credit_for, derivations
+from qa.training.derivations import derivations
 from qa.training.executions import NOISE, Likelihood
 from qa.training.programs import Case, Plan, train
 from tests.helpers import scene, segment
 from worlds.errors import InputError
 
 
-def test_the_parser_learns_from_answers_alone():
-    cases, unseen = (
-        [c for seed in seeds for c in generated_cases(generated_room(seed), 26)] for seeds in (range(24), range(41, 44))
+@pytest.mark.parametrize("attached_to", ["Cup", "Box"])
+def test_the_parser_learns_from_answers_alone(attached_to):
+    question = "How many cups are left of a box behind a vase?"
+    meant = (
+        f"count(Cup, (is_a(Cup, cup), is_a(Box, box), is_a(V, vase), toLeftOf(Cup, Box), behind({attached_to}, V)), N)"
     )
 
-    def accuracy(model):
-        answers = (ask(case.situation, case.question, model=model).value or "?" for case in unseen)
-        return np.mean([credit_for(c, setting_of(c.situation))(a) == 1 for c, a in zip(unseen, answers, strict=True)])
+    def case(seed):
+        places = np.random.default_rng(seed).uniform((-1, 2), (1, 5), (8, 2))
+        things = zip(["cup"] * 5 + ["box", "box", "vase"], places.tolist(), strict=True)
+        room = scene(
+            *(segment(f"s{n}", kind, x=(x, x + 0.1), z=(z, z + 0.1)) for n, (kind, (x, z)) in enumerate(things))
+        )
+        return Case(room, question, str(query(room, meant)[0].bindings["N"]))
 
-    assert accuracy(train("rooms", cases, plan=Plan(rounds=1, parses=8, new_words=False))) > accuracy(Model()) + 0.15
+    model = train("rooms", [case(seed) for seed in range(20)], plan=Plan(rounds=1, parses=8, new_words=False))
+    unseen = [case(seed) for seed in range(20, 35)]
+    assert [ask(each.situation, question, model=model).value for each in unseen] == [each.answer for each in unseen]
 
 
 def two_cups(large, small):

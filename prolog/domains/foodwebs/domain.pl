@@ -8,7 +8,13 @@
             matter_from/2,
             energy_from/2,
             lives_off/2,
+            starves/2,
+            loses_food/2,
+            loses_only_food/2,
+            loses_predator/2,
+            eats_between/3,
             competes/2,
+            competes/3,
             role_to/3,
             energy_source/1,
             first_source/1,
@@ -51,9 +57,9 @@ proofs:basic(foodwebs:eats(_, _)).
 
 proofs:helper(foodwebs:Goal) :-
     functor(Goal, Name, _),
-    memberchk(Name, [role, change, spreads, chains, leads_to, opposite, sources]).
+    memberchk(Name, [role, change, starts, lost, spreads, chains, leads_to, opposite, sources]).
 proofs:helper(foodwebs:named_like(_, _)).
-proofs:helper(foodwebs:least(_, spreads(_, _, _))).
+proofs:helper(foodwebs:least(_, (_, spreads(_, _, _)))).
 
 lifting:shared(foodwebs:eats(_, _)).
 lifting:shared(foodwebs:role(_, _)).
@@ -166,6 +172,7 @@ feeds_on(X, Role) :-
 %   given, is either of the first two. Eaters follow their food, and food goes
 %   against its eaters. The shortest chain to an entity decides, so cycles end; if
 %   equally short chains disagree, both effects hold. With no chain it is unchanged.
+%   A list of changes, where it is given, stands for all of them at once.
 
 cause(Change, Effect) :-
     change(Effect, X, Direction),
@@ -173,20 +180,28 @@ cause(Change, Effect) :-
     Direction = Found.
 
 effect(Change, X, Direction) :-
-    change(Change, Source, Way),
+    starts(Change, Starts),
     entity(X),
-    X \== Source,
-    (   least(Steps, spreads(Way-Source, Found-X, Steps)),
+    \+ memberchk(_-X, Starts),
+    (   least(Steps, ( member(Start, Starts), spreads(Start, Found-X, Steps) )),
         Direction = Found
-    ;   \+ spreads(Way-Source, _-X, _),
+    ;   \+ ( member(Start, Starts), spreads(Start, _-X, _) ),
         Direction = unchanged
     ).
 
 directly(Change, Effect) :-
-    change(Change, Source, Way),
+    starts(Change, Starts),
     change(Effect, X, Direction),
-    X \== Source,
-    leads_to(Way-Source, Direction-X).
+    \+ memberchk(_-X, Starts),
+    member(Start, Starts),
+    leads_to(Start, Direction-X).
+
+starts(Change, Starts) :-
+    (   is_list(Change)
+    ->  findall(Way-Source, ( member(Each, Change), change(Each, Source, Way) ), Starts)
+    ;   change(Change, Source, Way),
+        Starts = [Way-Source]
+    ).
 
 change(Change, X, Direction) :-
     (   subsumes_term(affect(_), Change)
@@ -237,11 +252,45 @@ sources(X, Source) :-
 %   Every chain down from X passes through Source, so X would starve without it.
 
 lives_off(X, Source) :-
+    entity(Source),
+    starves(decrease(Source), X).
+
+%!  starves(+Change, ?X) is nondet.
+%!  loses_food(+Change, ?X) is nondet.
+%!  loses_only_food(+Change, ?X) is nondet.
+%!  loses_predator(+Change, ?X) is nondet.
+%
+%   What X would lose if all that decreases were gone. It starves if every chain
+%   down from it passes through something that is gone.
+
+starves(Change, X) :-
+    lost(Change, Lost, X),
+    member(Source, Lost),
     energy_from(X, Source),
-    X \== Source,
-    \+ ( reachable(A-B, ( eats(A, B), B \== Source ), X, Base, _),
+    \+ ( reachable(A-B, ( eats(A, B), \+ memberchk(B, Lost) ), X, Base, _),
          \+ eats(Base, _)
        ).
+
+loses_food(Change, X) :-
+    lost(Change, Lost, X),
+    member(Food, Lost),
+    eats(X, Food).
+
+loses_only_food(Change, X) :-
+    loses_food(Change, X),
+    lost(Change, Lost, X),
+    forall(eats(X, Food), memberchk(Food, Lost)).
+
+loses_predator(Change, X) :-
+    lost(Change, Lost, X),
+    member(Eater, Lost),
+    eats(Eater, X).
+
+lost(Change, Lost, Survivor) :-
+    starts(Change, Starts),
+    findall(Source, member(decrease-Source, Starts), Lost),
+    entity(Survivor),
+    \+ memberchk(Survivor, Lost).
 
 %!  energy_source(?X) is nondet.
 %!  first_source(?X) is nondet.
@@ -289,11 +338,24 @@ role_to(A, B, competitor) :-
     competes(A, B).
 
 %!  competes(?A, ?B) is nondet.
+%!  competes(?A, ?B, ?Food) is nondet.
 
 competes(A, B) :-
+    competes(A, B, _).
+
+competes(A, B, Food) :-
     eats(A, Food),
     eats(B, Food),
     A \== B.
+
+%!  eats_between(?X, ?A, ?B) is nondet.
+%
+%   X eats one of A and B, and is eaten by the other.
+
+eats_between(X, A, B) :-
+    member(Eater-Food, [A-B, B-A]),
+    eats(Eater, X),
+    eats(X, Food).
 
 %!  prey_count(?X, -N) is nondet.
 %!  predator_count(?X, -N) is nondet.

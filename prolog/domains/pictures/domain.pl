@@ -6,7 +6,9 @@
             seen/1,
             thing/1,
             sameColor/2,
-            whereabouts/2
+            whereabouts/2,
+            side/2,
+            onFloor/1
           ]).
 :- reexport(scene).
 :- reexport(spatial).
@@ -104,6 +106,20 @@ thing(Id) :-
          class(Id, Class)
        ).
 
+%!  onFloor(?Id) is nondet.
+%
+%   It rests on the floor, or reaches as low as anything else in the scene.
+
+onFloor(Id) :-
+    restsOn(Id, Floor),
+    class(Floor, floor).
+onFloor(Id) :-
+    box(Id, _, span(_, Foot, _), _),
+    \+ photographed,
+    \+ ( box(_, _, span(_, Lower, _), _),
+         Lower > Foot+0.15
+       ).
+
 %!  sameColor(?A, ?B) is nondet.
 
 sameColor(A, B) :-
@@ -131,7 +147,7 @@ unsupported_place(Id, Place) :-
     (   most(Size, ( landmark(Id, Other), size(Other, Size) )),
         phrased('next to the', Other, Place)
     ;   \+ landmark(Id, _),
-        side(Id, Place)
+        third(Id, Place)
     ).
 
 on_wall(Id) :-
@@ -149,7 +165,16 @@ landmark(Id, Other) :-
          class(Other, Class)
        ).
 
-side(Id, Place) :-
+%!  side(?Id, ?Side) is nondet.
+%
+%   The half of the picture that the segment is in: `left` or `right`.
+
+side(Id, left) :-
+    atLeft(Id).
+side(Id, right) :-
+    atRight(Id).
+
+third(Id, Place) :-
     rightness(Id, X),
     (   X < 0.35
     ->  Place = 'on the left'

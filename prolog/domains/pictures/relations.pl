@@ -161,7 +161,7 @@ farFrom(A, B) :-
 %!  amid(?A, ?B, ?C) is nondet.
 %
 %   A is between B and C: closer to each than they are to each other, and not
-%   far off the line that joins them.
+%   far off the line that joins them. What is on top of one is not beside it.
 
 amid(A, B, C) :-
     box(B, span(_, _, XB), span(_, _, YB), span(_, _, ZB)),
@@ -172,7 +172,11 @@ amid(A, B, C) :-
     ToB < Span,
     ToC is (X-XC)*(X-XC) + (Y-YC)*(Y-YC) + (Z-ZC)*(Z-ZC),
     ToC < Span,
-    ToB+ToC < 1.3*Span.
+    ToB+ToC < 1.3*Span,
+    \+ ( \+ photographed,
+         member(Flank, [B, C]),
+         restsOn(A, Flank)
+       ).
 
 %!  largerThan(?A, ?B) is nondet.
 %!  tallerThan(?A, ?B) is nondet.

@@ -9,10 +9,11 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from qa.domains import ROOMS
 from qa.experiments.generation.families import Asker, UnclearError
 from qa.experiments.generation.oracle import Oracle
 from qa.language.patterns import sample
-from qa.language.rooms import source as rooms_lexicon
+from qa.language.seeds import seeds_of
 from worlds.nouns import plural
 from worlds.scene import Scene
 
@@ -86,7 +87,7 @@ class _Speaker:
             return [(slot, self.said(_wordings()["slots"][stem][value]))]
         if slot == "n":
             return [(slot, self.random.choice([str(value), _NUMBERS[value]]))]
-        synonyms = rooms_lexicon()[{"color": "colors", "room": "rooms"}.get(stem, "nouns")].get(value)
+        synonyms = seeds_of(ROOMS.lexicons).source[{"color": "values", "room": "rooms"}.get(stem, "kinds")].get(value)
         name = sample(synonyms, self.random) if synonyms and self.random.random() < 0.35 else value.replace("_", " ")
         with_article = name if _PRONOUN.match(name) else f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
         return [(slot, name), (f"an_{slot}", with_article), (f"a_{slot}", with_article), (f"{slot}_s", plural(name))]

@@ -12,6 +12,8 @@ from scipy.optimize import minimize
 from qa.answering.setting import Setting
 from qa.answering.vocabulary import interpreter_in
 from qa.experiments.datasets import daquar
+from qa.language.forms import UNKNOWN, Anything, Join, Kind, Things, Value
+from qa.language.sentence import read
 from qa.pairs import Pair, items
 from qa.vocabulary import built_in
 from worlds.colors import COLORS
@@ -36,15 +38,22 @@ class Sighting:
 
 
 def _claims(pair: Pair) -> Iterator[tuple[str, frozenset[str]]]:
-    sentence, answer = interpreter_in(Setting(Scene(segments=()))).lexicon.read(pair.question), items(pair.answer, True)
-    meanings = [mention.meanings[0] for mention in sentence.mentions if mention.meanings[0].predicate != "seen"]
-    if answer <= set(COLORS) and meanings and meanings[0].predicate == "noun":
-        yield meanings[0].value.conditions[0].names[0], answer
-    for adjective, noun in pairwise(meanings):
-        if adjective.predicate == "color" and noun.predicate == "noun":
-            yield noun.value.conditions[0].names[0], frozenset(adjective.value.names)
-        elif adjective.predicate == "color" and noun.predicate == "thing" and len(answer) == 1:
-            yield class_of(*answer), frozenset(adjective.value.names)
+    sentence = read(pair.question, interpreter_in(Setting(Scene(segments=()))).lexicon)
+    meanings = (
+        each[0].value
+        for each in sentence.meanings()
+        if each[0].category in ("things", "condition", "relation") and each[0].name != UNKNOWN
+    )
+    said = [m.conditions[0] if isinstance(m, Things) else m for m in meanings if not getattr(m, "asked", "")]
+    said = [each for each in said if not isinstance(each, Join)]  # "the colour of"
+    answer = items(pair.answer, True)
+    if answer <= set(COLORS) and said and isinstance(said[0], Kind):
+        yield said[0].names[0], answer
+    for adjective, noun in pairwise(said):
+        if isinstance(adjective, Value) and isinstance(noun, Kind):
+            yield noun.names[0], frozenset(adjective.names)
+        elif isinstance(adjective, Value) and isinstance(noun, Anything) and len(answer) == 1:
+            yield class_of(*answer), frozenset(adjective.names)
 
 
 def sightings() -> list[Sighting]:

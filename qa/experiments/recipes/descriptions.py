@@ -15,8 +15,10 @@ from torch import Tensor, nn
 from qa.answering.model import Model
 from qa.domains import DESCRIPTIONS, Domain
 from qa.experiments.datasets.scene import Environment
-from qa.language.entities import entity_lexicon
+from qa.language.interpreter import interpreter_for
 from qa.language.readings import Vocabulary
+from qa.language.seeds import seeds_of
+from qa.language.sentence import read
 from qa.language.words import parts_of_speech
 from qa.logic.beam import Option
 from qa.logic.terms import term
@@ -38,8 +40,8 @@ def situation(environment: Environment) -> Facts:
 
 def domain_for(training: Sequence[Environment]) -> tuple[Domain, list[str]]:
     """With the nouns and adjectives of the training descriptions in its lexicon; and those words."""
-    base = entity_lexicon(DESCRIPTIONS.lexicons, Vocabulary(()))
-    uses = Counter(word for each in training for text, _ in each.descriptions for word in base.read(text).unknown)
+    base = interpreter_for(DESCRIPTIONS.lexicons, Vocabulary(())).lexicon
+    uses = Counter(word for each in training for text, _ in each.descriptions for word in read(text, base).unknown)
     forms: dict[str, list[str]] = {}
     for word in sorted(filter(str.isalpha, uses), key=len):
         forms.setdefault(singular(word), []).append(word)
@@ -132,10 +134,10 @@ def trained(
 ) -> tuple[Domain, Model]:
     """`everything` supplies only the features of the objects that will be asked about."""
     domain, words = domain_for(training)
-    words += list(entity_lexicon(domain.lexicons, Vocabulary(())).source["verbs"])
+    words += list(seeds_of(domain.lexicons).source["verbs"])
     scorer = WordMeanings(words, _vectors(training, everything))
     cases = [case for each in training for case in _cases(each, words, labelled)]
-    model = Model(weights={"skip <noun>": -1.0})
+    model = Model()
     for most in (1, SHORT, 100):
         some = [case for case in cases if len((case.question or "").split()) <= most]
         plan = PLAN if most > SHORT else replace(PLAN, rounds=1)

@@ -16,7 +16,7 @@ from worlds.sampling import arrow_name
 from worlds.training.diagrams import ai2d
 from worlds.training.diagrams.samples import WEB_SEEDS, detected_web
 
-VARIANTS, QUESTIONS = 10, 26  # of each web, and about each variant
+VARIANTS, QUESTIONS = 5, 26  # of each web, and about each variant
 WRONG_ANSWERS, MISSING_ARROWS = 0.05, 0.12  # as people's questions and diagrams have
 SUNLIT = 0.2  # of the webs are given a sun, which few of the real ones show
 
@@ -72,13 +72,8 @@ def settling_model() -> Model:
 
 def parser_model() -> Model:
     cases = list(language_cases("train", VARIANTS))
-    model = train(FOODWEBS, cases[::4], plan=Plan(rounds=2, parses=24, fewest_uses=2, decay=0.3, new_words=False))
-    return train(
-        FOODWEBS,
-        cases,
-        start=model,
-        plan=Plan(rounds=2, parses=12, fewest_uses=3, decay=0.3, steps=120, anchored=False, new_words=False),
-    )
+    plan = Plan(rounds=1, parses=16, fewest_uses=2, decay=0.3, steps=120, anchored=False, new_words=False)
+    return train(FOODWEBS, cases, start=train(FOODWEBS, cases[::3], plan=plan), plan=replace(plan, parses=10))
 
 
 def main() -> None:

@@ -11,15 +11,16 @@ from qa.experiments.generation import rooms as generated
 from qa.experiments.generation.families import MEASURING_ONLY
 from qa.experiments.generation.oracle import SURFACES
 from qa.experiments.generation.questions import families, generate
-from qa.pairs import by_image
+from qa.pairs import by_image, read_pairs
 from qa.training.programs import Case, Plan, train
 from qa.vocabulary import LEAST_RECALL, built_in
 from worlds.readers.sources import perceive
 from worlds.scene import Scene
+from worlds.storage import data_folder
 from worlds.training import nyu
 from worlds.training.scenes import labelled_scene
 
-GENERATED_ROOMS = 500
+GENERATED_ROOMS = 150
 PLAN = Plan(rounds=1, parses=4, worlds=32, decay=1.0, steps=100, fewest_uses=3, new_words=False)
 
 
@@ -44,7 +45,7 @@ def generated_cases(truth: Scene, count: int) -> list[Case]:
 def language_cases(frames: Sequence[nyu.Frame]) -> list[Case]:
     """Generated questions about scenes with no doubt in them, where a right reading gives a right answer."""
     rooms = (generated_cases(generated.generated_room(number), 26) for number in range(GENERATED_ROOMS))
-    labelled = (generated_cases(labelled_scene(frame), 14) for frame in frames)
+    labelled = (generated_cases(labelled_scene(frame), 2) for frame in frames)
     return [case for cases in (*rooms, *labelled) for case in cases]
 
 
@@ -55,12 +56,20 @@ def photo_cases(frames: Sequence[nyu.Frame], edition: str) -> list[Case]:
     return [Case(scene, pair.question, pair.answer) for name, scene in scenes.items() for pair in asked[name]]
 
 
+def clevr_cases() -> list[Case]:
+    pairs = read_pairs(path := data_folder() / "clevr" / "train.jsonl")
+    scenes = {name: perceive(path.parent / name) for name in by_image(pairs)}
+    return [Case(scenes[pair.image], pair.question, pair.answer) for pair in pairs]
+
+
 def learn_language(cases: list[Case]) -> Model:
-    """From no weights at all, so the first beam is wide."""
-    plan = replace(PLAN, decay=0.3, anchored=False)
-    model = train(ROOMS, cases[::3], plan=replace(plan, parses=20))
-    return train(ROOMS, cases, start=model, plan=replace(plan, parses=8))
+    """CLEVR's names and new words hold only in scenes like its own."""
+    plan = replace(PLAN, parses=10, decay=0.5, anchored=False)
+    blocks = train(ROOMS, clevr := clevr_cases(), plan=replace(plan, new_words=True))
+    model = train(ROOMS, [*cases, *clevr], start=replace(blocks, taught={}, jargon=blocks.taught), plan=plan)
+    return replace(model, names=blocks.names)
 
 
 def learn_photos(start: Model, cases: list[Case], *, paper: bool = False) -> Model:
-    return train(ROOMS, cases, start=replace(start, paper=paper), plan=replace(PLAN, worlds=25) if paper else PLAN)
+    model = train(ROOMS, cases, start=replace(start, paper=paper), plan=replace(PLAN, worlds=25) if paper else PLAN)
+    return replace(model, names=start.names)

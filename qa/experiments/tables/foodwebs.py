@@ -14,7 +14,7 @@ from qa.domains import FOODWEBS
 from qa.evaluation.statistics import calibration_error, with_interval
 from qa.evaluation.tables import table
 from qa.experiments.generation.webs import renamed, renaming
-from qa.language.entities import entity_lexicon
+from qa.language.interpreter import interpreter_for
 from qa.language.readings import Vocabulary
 from worlds.foodweb import FoodWeb
 from worlds.nouns import singular
@@ -62,8 +62,10 @@ def _question_only(questions: Sequence[Question]) -> list[float]:
 
 def _disguised(question: Question, web: FoodWeb) -> tuple[Question, FoodWeb]:
     """Each word of the labels becomes a made-up one, wherever it stands, unless the lexicon has it."""
-    known = entity_lexicon(FOODWEBS.lexicons, Vocabulary(())).entries
-    stems = {singular(word) for name in web.names for word in re.findall("[a-z]{2,}", name) if (word,) not in known}
+    known = interpreter_for(FOODWEBS.lexicons, Vocabulary(())).lexicon.phrases
+    stems = {
+        singular(word) for name in web.names for word in re.findall("[a-z]{2,}", name) if singular(word) not in known
+    }
     made_up = renaming(sorted(stems), Random(0))
 
     def disguise(text: str) -> str:

@@ -8,6 +8,7 @@ from qa.evaluation.tables import table
 from qa.experiments.datasets import daquar, scene
 from qa.experiments.tables.everyday import everyday_table
 from qa.experiments.tables.perception import perception_scores
+from qa.experiments.tables.readings import readings_table
 from qa.parallel import in_parallel
 from worlds.readers.sources import can_read_diagrams, perceive
 from worlds.storage import data_folder, replacing
@@ -74,12 +75,17 @@ def _scene(*_: object) -> Iterator[tuple[str, str]]:
     yield from description_sections()
 
 
+def _readings(*_: object) -> Iterator[tuple[str, str]]:
+    yield "Readings", readings_table() or f"Not measured: the data sets are not in {data_folder()}."
+
+
 PARTS: dict[str, Callable[..., Iterator[tuple[str, str]]]] = {
     "rooms": _rooms,
     "foodwebs": _food_webs,
     "diagrams": _diagrams,
     "scorers": _scorers,
     "scene": _scene,
+    "readings": _readings,
 }
 
 

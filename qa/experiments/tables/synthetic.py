@@ -17,6 +17,7 @@ from qa.evaluation.statistics import with_interval
 from qa.evaluation.tables import table
 from qa.experiments.tables.templates import IMAGES_IN_A_SET, SIZES, Labels, Synthetic, synthetic_questions
 from qa.language.interpreter import of_each_photo
+from qa.language.seeds import seeds_of
 from qa.language.words import words
 from qa.training.programs import Case, Plan, train
 from worlds.readers.sources import perceive
@@ -39,7 +40,7 @@ def _lessons(pairs: Sequence[Synthetic], scenes: Mapping[str, Scene]) -> list[li
     """A set of images as the answer says yes or no of each. A total says nothing of any one, and is left out."""
     examples = defaultdict(list)
     for pair in pairs:
-        wants, of_each = of_each_photo(" ".join(words(pair.question)))
+        wants, of_each = of_each_photo(" ".join(words(pair.question)), seeds_of(ROOMS.lexicons))
         for image in pair.images:
             if wants:
                 examples[image].append(Case(scenes[image], of_each, "yes" if image in pair.answer else "no"))
