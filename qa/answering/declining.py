@@ -64,6 +64,9 @@ def objection_to(found: Denotation, program: Program) -> Objection | None:
         scene: Scene = situation
         if objection := beyond_perception(mentions, can_tell, silences(scene)):
             return objection
+    for sort, name in mentions.sorts:
+        if worlds.weights @ engine.holds(worlds, f"is_a(_, {atom(name)})", program) > LIKELY:
+            return Objection("not_understood", f"I see a {name}, but cannot tell whether “{sort}” is true of it.")
     if worlds.weights @ found.presupposed <= LIKELY or found.presupposed.all():
         weights = worlds.weights
         for presupposition in found.reading.goal.presuppositions:  # each given those before it

@@ -145,8 +145,12 @@ class English:
                 return f"{self._phrase(subject)} {self._predicate(predicate)}"
             case Room(names):
                 return f"this is a {spaced(names[0])}"
-            case Outnumber(comparison, first, second):
-                return f"the count of {self.things(first)} is {_BOUNDS[comparison]} that of {self.things(second)}"
+            case Outnumber(comparison, first, second, factor, excess):
+                margin = f"{factor} times " * (factor != 1)
+                margin += f"{abs(excess)} {'more' if excess > 0 else 'less'} than " * bool(excess)
+                return (
+                    f"the count of {self.things(first)} is {_BOUNDS[comparison]} {margin}that of {self.things(second)}"
+                )
             case Not(part):
                 return f"it is false that {self._stated(part)}"
             case And(parts) | Or(parts):
@@ -224,6 +228,7 @@ class English:
             return self.things(things)
         if quantity := things.quantity:
             counted = f"{_BOUNDS.get(quantity.comparison, quantity.comparison)} {quantity.number}"
+            counted += "" if quantity.limit is None else f" and at most {quantity.limit}"
             article = "no" if quantity == NONE else _QUANTIFIERS.get(quantity.comparison, counted)
         elif things.rank or isinstance(things.conditions[0], Name):
             article = "the"

@@ -15,6 +15,7 @@ class Anything:
 class Kind:
     names: tuple[str, ...]  # the first, and what this situation calls it
     roughly: bool = False  # or whatever might pass for one
+    sort: str = ""  # the words for it, if they mean only some of its kind: "office chair"
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +119,10 @@ class Together(Or):
     """The union that "and" makes in "count the cups and vases". A claim about it is one about each part."""
 
 
+class Couple(Together):
+    """Two names with no "and", as in "What is the fox to the hare?"."""
+
+
 class Union(Or):
     """An "or" that was not said, and so offers no choice."""
 
@@ -126,6 +131,7 @@ class Union(Or):
 class Quantity:
     comparison: str  # with the number; or all, most, only or "all but"
     number: float = 0
+    limit: float | None = None  # the upper end of a range
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,6 +178,8 @@ class Outnumber:
     comparison: str
     first: Things
     second: Things
+    factor: float = 1  # of the second count
+    excess: float = 0  # and what is added to it
 
 
 Statement = Things | Claim | Room | Outnumber | Not | And | Or
@@ -189,7 +197,7 @@ class Identify:
     attribute: Relation
     things: Things
     every: bool = False
-    aggregate: str = ""  # total or mean
+    aggregate: str = ""  # total, mean or commonest
 
 
 @dataclass(frozen=True, slots=True)

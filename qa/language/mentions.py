@@ -5,6 +5,7 @@ from typing import Any
 from qa.language.forms import (
     Affected,
     Change,
+    Choose,
     Count,
     Degree,
     Kind,
@@ -15,7 +16,9 @@ from qa.language.forms import (
     Question,
     Relation,
     Room,
+    Things,
     Value,
+    Whether,
     Which,
     WhichRoom,
     walk,
@@ -30,12 +33,21 @@ def mentions_of(question: Question, members: Members, *, named: bool) -> Mention
     nodes = list(walk(question))
     kinds = [node for node in nodes if isinstance(node, Kind)]
     counted = question.things.conditions if isinstance(question, Count) else ()
+    sought = [question.things] if isinstance(question, Count) else []
+    if isinstance(question, Whether | Choose):
+        sought = [node for node in nodes if isinstance(node, Things) and node.article != "the"]
     return Mentions(
         tuple(kind.names for kind in kinds),
         tuple(kind.names for kind in kinds if kind in counted),
         frozenset(filter(None, map(_topic, nodes))),
         _entities(nodes, members),
         tuple(dict.fromkeys(filter(None, map(_context, nodes)))) if named else (),
+        tuple(
+            (kind.sort, kind.names[0])
+            for things in sought
+            for kind in things.conditions
+            if isinstance(kind, Kind) and kind.sort
+        ),
         any(isinstance(node, Not | Outnumber | Quantity) for node in nodes),
     )
 

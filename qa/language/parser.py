@@ -160,7 +160,16 @@ class _Chart:
     def _joint(self, start: int, left_end: int, right_start: int, end: int) -> Joint:
         words = (*self.sentence.words, "")
         between, before = frozenset(self.lemmas[left_end:right_start]), frozenset(self.lemmas[:right_start])
-        return Joint(between, before, words[start - 1], words[right_start], words[end - 1], words[end], self.lexicon)
+        return Joint(
+            between,
+            before,
+            words[start - 1],
+            words[left_end - 1],
+            words[right_start],
+            words[end - 1],
+            words[end],
+            self.lexicon,
+        )
 
     def parses(self) -> list[Parse]:
         lexical = defaultdict(list)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from qa.language.forms import (
     ALL,
+    ANYTHING,
     CLASS,
     IT,
     OPEN,
@@ -20,6 +21,7 @@ from qa.language.forms import (
     Claim,
     Condition,
     Count,
+    Couple,
     Effects,
     Exceeds,
     Identify,
@@ -37,6 +39,7 @@ from qa.language.forms import (
     Room,
     Things,
     Together,
+    Union,
     Value,
     Whether,
     Which,
@@ -74,10 +77,16 @@ class Cues(NamedTuple):
 
 
 def questions(category: str, form: Any, cues: Cues, lexicon: Lexicon) -> Asked:
+    if "commonest" in cues.given:  # "the most common colour" is that of anything
+        form = rewritten(form, lambda node: ANYTHING if node == OPEN else IT if node == IT else node)
     nodes = list(walk(form))
     if (cost := _unsaid(nodes)) is None:
         return
+    if "times" in cues.words and not any(isinstance(node, Outnumber) and node.factor != 1 for node in nodes):
+        return
     for asks, question, own in _questions(category, form, nodes, cues, lexicon):
+        if Couple in map(type, nodes) and asks != "relation":
+            continue
         if cues.binding <= _heeded(asks, question, nodes, cues, lexicon) and asks in lexicon.source.get(
             "asks", (asks,)
         ):
@@ -93,6 +102,8 @@ def _unsaid(nodes: list[Any]) -> float | None:
                 cost += 1.2
             case Join(_, anchors) if anchors and anchors[0] is OPEN:
                 return None
+            case Things((Kind(),), other=True, asked="") if sum(isinstance(each, Kind | Name) for each in nodes) == 1:
+                return None  # other than what?
             case Alike(None):
                 return None
             case Things() if node is IT:
@@ -112,6 +123,8 @@ def _heeded(asks: str, question: Question, nodes: list[Any], cues: Cues, lexicon
         "total": True,
         "distinct": asks == "count",
         "mean": measured,
+        "range": any(getattr(node, "limit", None) for node in nodes),
+        "commonest": getattr(question, "aggregate", "") == "commonest",
         asks: True,
         "room": asks == "room" or Room in parts,
         "how": asks in ("direction", "effect", "cause", "relation"),
@@ -233,6 +246,7 @@ def _about(things: Things, cues: Cues, lexicon: Lexicon) -> Asked:
     excludes = any(isinstance(node, Not | Alike) for node in walk(things))
     cost = 2.0 * (things.other and not excludes and not lexicon.named)
     things = replace(things, asked="", quantity=None, plural=things.plural or every, other=False)
+    things = replace(things, conditions=tuple(_pooled(condition, lexicon) for condition in things.conditions))
     said = [condition for condition in things.conditions if not isinstance(condition, Anything)]
     links = {node.name for node in map(_relation, said) if node}
     if things.conditions[0] == Anything("seen") and links.isdisjoint(lexicon.source.get("surfaces", ())):
@@ -241,6 +255,8 @@ def _about(things: Things, cues: Cues, lexicon: Lexicon) -> Asked:
         attribute, owner = attribute_of(values), values.anchors[0]
         if len(said) > 1 or owner.quantity not in (None, ALL):
             return
+        if "commonest" in cues.given and not counting:
+            yield attribute.predicate, Identify(attribute, owner, aggregate="commonest"), cost
         if counting and attribute.sort == "attribute":
             yield "count", Count(things), cost
         else:
@@ -251,6 +267,8 @@ def _about(things: Things, cues: Cues, lexicon: Lexicon) -> Asked:
                 yield asks, Identify(attribute, owner, every, max(pooled, default="")), cost
             elif not _names_itself(owner, lexicon, strictly=True):
                 yield "what", Which(owner, every), cost
+    elif "commonest" in cues.given and not (counting or lexicon.named):
+        yield "class", Identify(CLASS, things, aggregate="commonest"), cost
     elif lexicon.named and (subject := _only_named(things)) and not counting:
         yield from _about_a_name(subject, cues, lexicon)
     elif lexicon.named and len(said) == 2 and is_named(things) and getattr(said[1], "direction", "") == "affect":
@@ -262,6 +280,19 @@ def _about(things: Things, cues: Cues, lexicon: Lexicon) -> Asked:
         yield "what", Which(things, every), cost + 4 * is_named(things) + 2 * is_bare(things)
         if getattr(last := things.conditions[-1], "direction", "") == "affect":
             yield "effect", Effects(last.by), 2  # type: ignore[union-attr]  # for options that say how
+
+
+def _pooled(condition: Condition, lexicon: Lexicon) -> Condition:
+    """ "What is on the desk and the shelf?" asks about each, since nothing is on both."""
+    if (
+        isinstance(condition, Join)
+        and (link := _relation(condition))
+        and link.name in lexicon.source.get("exclusive", ())
+    ):
+        group = group_of(anchor := condition.anchors[0])
+        if isinstance(group, Together) and anchor.conditions == (group,) and not anchor.quantity:
+            return Join(link, (Things((Union(group.parts),)),))
+    return condition
 
 
 def _relation(condition: Condition) -> Relation | None:
@@ -277,7 +308,9 @@ def _about_a_name(things: Things, cues: Cues, lexicon: Lexicon) -> Asked:
     """ "What is the fox?" asks for the first of a domain's attributes; "What is the fox to the hare?" relates them."""
     if len(pair := members_of(things)) == 2 and "relation" in cues.given and lexicon.relating:
         yield "relation", Relate(lexicon.relating, *pair), -2
-    if (name := next(iter(lexicon.source.get("attributes", ())), None)) and not {"do", "does"} & {*cues.words}:
+    if (name := next(iter(lexicon.source.get("attributes", ())), None)) and (
+        "represent" in cues.words or not {"do", "does"} & {*cues.words}
+    ):
         yield name, Identify(Relation(name, sort="attribute"), things), 1.5
 
 
@@ -303,26 +336,27 @@ def _polar(statement: Any, nodes: list[Any], cues: Cues) -> Asked:
             yield "direction", Effects(by, subject), 0
     described = isinstance(statement, Things) and statement.article == "the" and type(statement.conditions[0]) is Join
     yield "whether", Whether(statement), 2.5 * described
+    yield from _either_or(statement, nodes, cues)
+
+
+def _either_or(statement: Any, nodes: list[Any], cues: Cues) -> Asked:
+    """A lone "or" may offer a choice, between sides that differ in one thing."""
     disjunctions = [node for node in nodes if type(node) is Or]
-    general = any(isinstance(node, Outnumber | Quantity | Together) for node in nodes)
-    if len(disjunctions) == 1 and not general and (labels := _labels(disjunctions[0].parts)):
-        (disjunction,) = disjunctions
-        if not any(isinstance(n, Not) and any(each is disjunction for each in walk(n)) for n in nodes):
-            sides = (_taking(side, statement) for side in disjunction.parts)
-            offered = isinstance(statement, Claim | Or) and not any(
-                isinstance(p, Things) for p in getattr(statement, "parts", ())
-            )
-            offered = (
-                offered
-                and getattr(getattr(statement, "subject", None), "article", "") != "a"
-                and "there" not in cues.words
-            )
-            cost = -1 if offered or "what" in cues.binding else 1.5
-            yield (
-                "choose",
-                Choose(tuple(zip(labels, sides, strict=True)), "neither"),
-                cost + 3 * ("either" in cues.words),
-            )
+    if len(disjunctions) != 1 or any(isinstance(node, Outnumber | Quantity | Together) for node in nodes):
+        return
+    sides = disjunctions[0].parts
+    claims = [side for side in sides if isinstance(side, Claim)]
+    unrelated = len({claim.subject for claim in claims}) > 1 and len({claim.predicate for claim in claims}) > 1
+    denied = any(isinstance(node, Not) and disjunctions[0] in walk(node) for node in nodes)
+    if unrelated or denied or not (labels := _labels(sides)):
+        return
+    if isinstance(statement, Claim):
+        offered = statement.subject.article != "a"
+    else:
+        offered = isinstance(statement, Or) and not any(isinstance(side, Things) for side in sides)
+    cost = -1 if (offered and "there" not in cues.words) or "what" in cues.binding else 1.5
+    alternatives = zip(labels, (_taking(side, statement) for side in sides), strict=True)
+    yield "choose", Choose(tuple(alternatives), "neither"), cost + 3 * ("either" in cues.words)
 
 
 def _taking(side: Any, statement: Any) -> Any:

@@ -71,6 +71,7 @@ class Mentions:
     topics: frozenset[str] = frozenset()  # attributes, "depth" and "room"
     entities: tuple[str, ...] = ()
     contexts: tuple[str, ...] = ()  # what the weight of a hint may depend on
+    sorts: tuple[tuple[str, str], ...] = ()  # the words and the class of each sort that is looked for: "office chair"
     negates: bool = False  # it can hold because something was not found
 
 

@@ -99,6 +99,7 @@ def _link(key: str, sort: str) -> Meaning:
 
 
 _SECTIONS: dict[str, Any] = {
+    "sorts": lambda key: noun(Kind((key,), sort=key), 1.0),
     "idioms": lambda key: noun(Kind((key,)), 0.1),
     "qualities": lambda key: Meaning("condition", Kind((key,)), key),
     "regions": lambda key: Meaning("condition", Property(key.split()[0], key.split()[-1]), key.split()[0]),
@@ -133,11 +134,13 @@ _OTHER_SECTIONS = (
 _COUNTING = {"numbers": ("number", 0), "ordinals": ("ordinal", 1)}
 
 
-def _asking(phrase: str, meaning: Meaning) -> Meaning:
-    """ "Where" and "on which side" ask for their attribute."""
+def _worded(phrase: str, meaning: Meaning) -> Meaning:
+    """ "Where" and "on which side" ask for their attribute, and a degree or a sort keeps its words."""
+    if meaning.category == "things" and isinstance(kind := meaning.value.conditions[0], Kind) and kind.sort:
+        return meaning._replace(value=Things((replace(kind, sort=phrase),)))
     if meaning.name.endswith(" of") and {"where", "which", "what", "how"} & {*phrase.partition(" > ")[0].split()}:
         return meaning._replace(value=replace(meaning.value, asked="what"))
-    return meaning
+    return meaning._replace(value=replace(meaning.value, word=phrase)) if meaning.category == "degree" else meaning
 
 
 def _listed(source: Source) -> Entries:
@@ -147,7 +150,7 @@ def _listed(source: Source) -> Entries:
         raise ValueError(f"[{min(strange)}] is not a section that a lexicon has")
     for section, meaning in _SECTIONS.items():
         for key, pattern in source.get(section, {}).items():
-            yield from ((phrase, _asking(phrase, meaning(key))) for phrase in expansions(pattern))
+            yield from ((phrase, _worded(phrase, meaning(key))) for phrase in expansions(pattern))
     for key, pattern in source.get("adjectives", {}).items():
         for phrase in expansions(pattern):
             yield from ((wording, _degree(key, grade, wording)) for grade, wording in grades(phrase))

@@ -25,6 +25,7 @@ _ARTICLES |= dict.fromkeys(("a", "an", "any", "some", "another"), "a")
 _WITHIN_PHRASES = frozenset(("the", "a", "an", "its", "their", "this", "his", "her", "my", "our", "your"))
 _NUMERAL = re.compile(r"-?\d{1,3}(,\d{3})+|-?\d{1,15}(\.\d+)?")
 _NOTATION = {
+    r"(?i)^\s*(do|does|is|are|would)n['’]t\b(?! (have|contain|show))": r"\1",  # "Don't owls eat mice?" denies nothing
     r"\s*(-*>|=>|[→⇒⟶➔])\s*": " → ",
     r"_{2,}|(?<=→ )\?|\?(?= →)": " what ",
     r"\(s\)": "s",
@@ -136,6 +137,8 @@ def _matches(node: Trie, line: Phrase, at: int, first: bool) -> Iterator[tuple[i
 
 
 def _allows(meaning: Meaning, liberties: frozenset[str]) -> bool:
+    if meaning.category in ("degree", "beyond"):
+        return liberties <= {"interrupted"}  # shorts are not short
     if meaning.category in ("relation", "direction", "have", "if", *PASSED):
         return True
     if meaning.category == "things" and isinstance(meaning.value.conditions[0], Kind):
@@ -170,7 +173,12 @@ def _listed(line: Phrase, lexicon: Lexicon) -> Iterator[Mention]:
 def _voices(mention: Mention, line: Phrase, *, inflected: bool) -> Iterator[Mention]:
     """ "Eaten by" turns "eat" round."""
     start, end, meaning, _ = mention
-    if not (inflected and meaning.category == "relation" and is_past(line[start])) or meaning.value.arity > 2:
+    if inflected and end - start == 1 and getattr(meaning.value, "sort", "") == "preposition":
+        return  # "closed" is not "close"
+    if (
+        not (inflected and getattr(meaning.value, "sort", "") == "verb" and is_past(line[start]))
+        or meaning.value.arity > 2
+    ):
         yield mention
         return
     turned = replace(meaning.value, position=1 - meaning.value.position)
@@ -221,7 +229,10 @@ def _scenery(line: Phrase, mentions: list[Mention], lexicon: Lexicon) -> Iterato
     optional = {at for m in mentions if m.meaning.category in PASSED for at in range(m.start, m.end)}
     for start, end in itertools.pairwise(pauses):
         inside = (m for m in mentions if start < m.start < end and m.start not in optional)
-        telling = any(m.meaning.name == "name" or m.meaning.category in ("direction", "degree", "not") for m in inside)
+        telling = any(
+            m.meaning.name == "name" or (m.meaning.category in ("direction", "not") and line[m.start] != "more")
+            for m in inside
+        )
         if not telling and scenery & {*map(lemma, line[start:end])}:
             yield Mention(start + 1, end, FILLER._replace(cost=0.3))
 

@@ -164,6 +164,11 @@ class Writer:
             case Count(things, Things() as less):
                 many, few = self.fresh("N"), self.fresh("N")
                 return [self.count(things, many), self.count(less, few), f"{ANSWER} is {many} - {few}"]
+            case Identify(attribute, things, _, "commonest"):
+                subject, kind, many = self.variable(things), self.fresh(attribute.predicate), self.fresh("N")
+                found = [*self.things(things, subject), self.call(attribute, subject, kind)]
+                found.append(self.count(things, many, lambda other: [self.call(attribute, other, kind)]))
+                return [f"distinct_values({kind}, most({many}, {one(found)}), {ANSWER})"]
             case Identify(attribute, things, _, aggregate):
                 subject, amount, pairs = self.variable(things), self.fresh(attribute.predicate), self.fresh("pairs")
                 found = [*self.things(things, subject), self.call(attribute, subject, amount)]
@@ -246,9 +251,12 @@ class Writer:
                 return self.quantified(subject, lambda each: self.condition(predicate, each, bound=True))
             case Room(names):
                 return any_of([[f"room({atom(name)})"] for name in names])
-            case Outnumber(comparison, first, second):
+            case Outnumber(comparison, first, second, factor, excess):
                 many, few = self.fresh("N"), self.fresh("N")
-                return [self.count(first, many), self.count(second, few), f"{many} {comparison} {few}"]
+                scaled = (
+                    f"{factor} * " * (factor != 1) + few + f" {'+' if excess > 0 else '-'} {abs(excess)}" * bool(excess)
+                )
+                return [self.count(first, many), self.count(second, few), f"{many} {comparison} {scaled}"]
             case Not(part):
                 return [_not(self.statement(part))]
             case And(parts):
@@ -299,7 +307,8 @@ class Writer:
             (holding, many), (failing, few) = counted(said), counted(denied)
             return [holding, failing, f"{many} > {few}"]
         goal, number = counted(denied if quantity.comparison == "all but" else said)
-        return [goal, f"{number} {quantity.comparison.replace('all but', '=:=')} {quantity.number}"]
+        capped = [] if quantity.limit is None else [f"{number} =< {quantity.limit}"]
+        return [goal, f"{number} {quantity.comparison.replace('all but', '=:=')} {quantity.number}", *capped]
 
     def things(self, things: Things, subject: str) -> Goals:
         """Goals that bind `subject` to each of the things, whatever their quantity."""

@@ -55,7 +55,7 @@ def test_patterns():
     ("written", "mended"),
     [
         ("WHAT’S on teh tabel??", "what 's on the table"),
-        ("isn't the cupbaord bhind it", "is not the cupboard behind it"),
+        ("the cupbaord isn't bhind it", "the cupboard is not behind it"),
         ("a bear onthe night-stand", "a bear on the night stand"),
         ("an xbox in the image12 ?", "an xbox in the image"),
     ],

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from qa.language.forms import (
     ANYTHING,
     IT,
     OPEN,
     Alike,
+    Anything,
     Condition,
     Degree,
     Exceeds,
@@ -64,6 +66,7 @@ def place(at: Joint, number: int, degree: Degree) -> Results:
 def _ranked(degree: Degree, things: Things) -> Iterable[Things]:
     if (
         degree.measure
+        and degree.word != "as many"
         and not (things.rank or things.quantity or things is IT or valued(things) or is_named(things))
         and not is_numeral(things)
     ):
@@ -102,7 +105,9 @@ def rank_all(at: Joint, degree: Degree) -> Results:
 @rule("degree than -> relation")
 def compare(at: Joint, degree: Degree, _: None) -> Results:
     if degree.measure and degree.measure.anchors != (OPEN,) and not at.has(","):
-        if degree.grade == "comparative" and at.first == "than":
+        if degree.word == "as many" and at.first == "as":
+            yield "as", Exceeds("=:=", degree.measure), 0
+        elif degree.grade == "comparative" and at.first == "than":
             yield "", Exceeds(">" if degree.direction == "most" else "<", degree.measure, degree.word), 0
         elif degree.grade == "positive" and at.previous == at.first == "as":
             yield "as", Exceeds(">=" if degree.direction == "most" else "=<", degree.measure), 0
@@ -136,6 +141,13 @@ def alike(at: Joint, same: bool, noun: Things) -> Results:
         yield "", Alike(attribute_of(slot), same), 0
 
 
+@rule("relation than -> relation")
+def unlike(at: Joint, relation: Link, _: None) -> Results:
+    """ "A different colour than"."""
+    if isinstance(relation, Alike) and not relation.same and at.first == "than":
+        yield "", relation, 0
+
+
 @rule("same -> relation")
 def alike_somehow(at: Joint, same: bool) -> Results:
     yield "", Alike(None, same), 1
@@ -153,10 +165,22 @@ def amount(at: Joint, comparison: str, things: Things) -> Results:
 
 @rule("amount than things -> statement", "amount and things -> statement")
 def outnumber(at: Joint, first: tuple[str, Things], _: None, second: Things) -> Results:
+    if second.conditions[0] == Anything("one"):  # "more red cups than blue ones"
+        second = replace(second, conditions=(first[1].conditions[0], *second.conditions[1:]))
     if not (second.quantity or is_named(second) or second is IT or is_numeral(second)) and (
         at.first != "and" or first[0] == "=:="
     ):
         yield "", Outnumber(*first, replace(second, article="", asked="")), 0
+
+
+@rule("number statement -> statement")
+def outnumber_by(at: Joint, number: float, counts: Any) -> Results:
+    """ "Two more chairs than tables", "twice as many"."""
+    if isinstance(counts, Outnumber) and not at.between and (counts.factor, counts.excess) == (1, 0):
+        if at.first == "times":
+            yield "", replace(counts, factor=number), 0
+        elif counts.comparison in ("<", ">"):
+            yield "", replace(counts, comparison="=:=", excess=number if counts.comparison == ">" else -number), 0
 
 
 @rule("amount than condition -> statement")

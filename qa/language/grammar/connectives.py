@@ -12,6 +12,7 @@ from qa.language.forms import (
     Anything,
     Claim,
     Condition,
+    Couple,
     Join,
     Kind,
     Not,
@@ -32,7 +33,7 @@ from qa.language.forms import (
     valued,
 )
 from qa.language.grammar.rules import Joint, Results, rule
-from qa.language.grammar.shapes import has_scope, is_definite, is_nominal, is_placed, joined
+from qa.language.grammar.shapes import has_scope, is_definite, is_exception, is_nominal, is_placed, joined
 
 
 @rule("not condition -> condition", "not statement -> statement")
@@ -49,6 +50,15 @@ def negate(at: Joint, _: None, part: Any) -> Results:
 def except_(at: Joint, _: None, things: Things) -> Results:
     if not (things.quantity or things.asked or is_bare(things) or valued(things)):
         yield "", Not(And((things,))), at.is_break + 0.5 * is_placed(things)
+
+
+@rule("condition statement -> statement")
+def except_first(at: Joint, exception: Condition, claim: Any) -> Results:
+    """ "Apart from perch, does the otter eat anything?" """
+    if is_exception(exception) and isinstance(claim, Claim) and isinstance(said := claim.predicate, Join):
+        anchor, *others = said.anchors
+        if is_definite(claim.subject) and not is_definite(anchor):
+            yield "", Claim(claim.subject, replace(said, anchors=(anchor.having(exception), *others))), 0.5
 
 
 @rule("statement except -> things")
@@ -97,7 +107,7 @@ def enumerate_(at: Joint, first: Things, rest: Things) -> Results:
     elif rest.quantity == NONE and at.has(","):
         yield from _grouped(Together, first, rest, True)
     elif at.lexicon.relating and is_named(first) and is_named(rest):
-        yield from (("couple", found, 4.0) for _, found, _ in _grouped(Together, first, rest, False))
+        yield from (("couple", found, 4.0) for _, found, _ in _grouped(Couple, first, rest, False))
 
 
 @rule("condition and condition -> condition", "statement and statement -> statement")

@@ -16,6 +16,7 @@ from qa.language.forms import (
     Kind,
     Not,
     Or,
+    Relation,
     Room,
     Things,
     Together,
@@ -86,13 +87,20 @@ def modify(at: Joint, condition: Condition, things: Things) -> Results:
     """ "Red chair"; and what is put first, as in "On the table, how many cups?"."""
     if valued(things) or things is IT or is_nominal(condition) or is_a_chain(condition):
         return
+    if is_exception(condition) and is_named(things):
+        return
     modified = replace(things, conditions=(things.conditions[0], condition, *things.conditions[1:]))
     if is_about(condition, Room):
         yield "room", modified, 0.5
     elif is_adjectival(condition) and at.between <= {","}:
         if not (things.quantity or things.asked):
             yield "", modified, 2.5 * bool(group_of(things)) + 2 * is_named(things)
-    elif at.lexicon.named and not at.between and isinstance(condition, Join) and not is_named(things):
+    elif (
+        at.lexicon.named
+        and not at.between
+        and isinstance(getattr(condition, "relation", None), Relation)
+        and not is_named(things)
+    ):
         yield "participle", modified, 3  # "plant-eating animal"
     elif isinstance(condition, Join) and condition.anchors[0].asked:
         yield "asked", things.having(condition), 0.5
@@ -124,6 +132,8 @@ def predicate(at: Joint, subject: Things, condition: Condition) -> Results:
         return
     if subject.asked or is_exception(condition) or is_numeral(subject):
         return
+    if is_nominal(condition) and not at.between and "there" in at.before:
+        return  # "Is there a toy guitar?" does not ask whether a toy is one
     if is_nominal(condition) and ("be" not in at.before or at.between & HAVING or at.has("of", "'s", "to", "for")):
         return
     cost = 2.5 * ((at.is_relative and at.between != {"that"}) or (at.has("that") and at.has("be")))

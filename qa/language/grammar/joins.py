@@ -10,6 +10,7 @@ from qa.language.forms import (
     IT,
     OPEN,
     Alike,
+    And,
     Claim,
     Condition,
     Exceeds,
@@ -37,6 +38,12 @@ def _linked(relation: Link, anchor: Things) -> Condition | None:
     if isinstance(relation, Or):
         parts = tuple(_linked(part, anchor) for part in relation.parts)
         return Or(parts) if all(parts) else None
+    if (
+        isinstance(relation, Exceeds)
+        and relation.measure.anchors
+        and not (anchor.article or is_named(anchor) or anchor.quantity or is_numeral(anchor))
+    ):
+        return None  # "more predators than prey" compares no two animals
     if getattr(relation, "label", "") == "→" and not (is_named(anchor) or anchor.asked):
         return None
     if is_numeral(anchor) and not isinstance(relation, Exceeds):
@@ -59,7 +66,8 @@ def either_way(relation: Link, anchor: Things, *, pooled: bool = False) -> Resul
     group, either = group_of(anchor), None
     plain = getattr(relation, "arity", 2) == 2 and getattr(relation, "label", "") != "both"
     if (
-        isinstance(group, Together)
+        group
+        and type(group) is Together
         and plain
         and not any(each.quantity for each in (anchor, *group.parts))
         and (either := _linked(relation, swapping(anchor, group, Union(group.parts))))
@@ -75,6 +83,7 @@ def join(at: Joint, relation: Link, anchor: Things) -> Results:
         yield from ((f"relative {name}", found, cost) for name, found, cost in _stranded(anchor, relation))
     else:
         cost = at.is_break * (not isinstance(relation, Exceeds | Alike)) + 2 * bool(slot_of(anchor) and at.has("of"))
+        cost += 3 * (at.left in ("left", "right", "side", "top") and at.between <= {"a"} and anchor.article == "a")
         yield from ((name, found, cost + extra) for name, found, extra in either_way(relation, anchor))
 
 
@@ -122,6 +131,13 @@ def strand_negated(at: Joint, subject: Things, _: None, relation: Link) -> Resul
     """ "What does the hawk not eat?" """
     if is_definite(subject) and not subject.quantity:
         yield from ((name, Not(found), cost + 0.7) for name, found, cost in _stranded(subject, relation))
+
+
+@rule("condition things not -> condition")
+def strand_elided(at: Joint, said: Condition, subject: Things, _: None) -> Results:
+    """ "What does the owl eat that the fox does not?" """
+    if isinstance(said, Join) and len(said.anchors) == 1 and is_definite(subject) and at.has("that", "but", "which"):
+        yield "", And((said, Not(replace(said, anchors=(subject,))))), 0.5
 
 
 @rule("things things -> condition")

@@ -94,6 +94,14 @@ def equate(at: Joint, first: Things, second: Things) -> Results:
         name, cost = "rank", 0
     elif is_bare(replace(first, rank=None)) and at.has("of") and not first.asked:
         name, cost = "partitive", 0.7
+        if first.conditions[0] == Anything("one") and not first.rank:  # "one of the cups" is a cup
+            second = replace(second, article="a", plural=False)
+    elif (
+        not (at.lexicon.named or at.between or first.asked or is_placed(first))
+        and is_bare(second)
+        and not second.quantity
+    ):
+        name, cost = "compound", 1.0  # "clothing item"
     elif not at.lexicon.named or second.quantity or not at.between <= {"of", "the", "call", "name", "be", "that"}:
         return
     elif is_named(first) != is_named(second) and not is_bare(first) and not is_bare(second):

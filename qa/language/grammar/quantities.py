@@ -51,6 +51,22 @@ def inclusive_bound(at: Joint, number: float, _: None, comparison: str) -> Resul
         yield "", Quantity(">=" if comparison == ">" else "=<", number), 0
 
 
+@rule("number and number -> quantity", "number or number -> quantity", "number number -> quantity")
+def span(at: Joint, low: float, *rest: float | None) -> Results:
+    """ "Between two and five", "two or three", "two to five"."""
+    high = rest[-1] or 0
+    if low < high and {"and": at.previous == "between", "or": high == low + 1}.get(at.first, at.has("to")):
+        yield "", Quantity(">=", low, high), 0
+
+
+@rule("things or comparison -> things")
+def inclusive_after(at: Joint, things: Things, _: None, comparison: str) -> Results:
+    """ "Three chairs or more"."""
+    if things.quantity and things.quantity.comparison == "=:=":
+        for _name, quantity, cost in inclusive_bound(at, things.quantity.number, None, comparison):
+            yield "", replace(things, quantity=quantity), cost
+
+
 @rule("quantity except number -> quantity", "things except number -> things")
 def all_but(at: Joint, whole: Quantity | Things, _: None, number: float) -> Results:
     """ "All but one of the chairs", "every chair but one"."""
@@ -75,7 +91,8 @@ def quantify(at: Joint, quantity: Quantity, things: Things) -> Results:
         yield from [("named", things, at.is_break + 0.5)] if quantity == ALL else []
     elif not (valued(things) and slot_of(things)) and not (quantity == ALL and things.article == "a"):
         counted = not quantity.comparison[0].isalpha()
-        cost = 0.5 * (quantity.comparison == "most" and not things.article) - 0.3 * (type(group) is Or)
+        cost = 1.0 * (quantity == Quantity("=:=", 1) and at.left == "one" and at.has("of"))  # rather "at least one"
+        cost += 0.5 * (quantity.comparison == "most" and not things.article) - 0.3 * (type(group) is Or)
         yield "", replace(things, quantity=quantity, article="" if counted else things.article), at.is_break + cost
 
 

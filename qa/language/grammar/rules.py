@@ -23,6 +23,7 @@ class Joint(NamedTuple):
     between: frozenset[str]  # the lemmas of the words that are passed over
     before: frozenset[str]  # the lemmas of all the words before the right-hand phrase
     previous: str  # the word before the left-hand phrase
+    left: str  # and its last
     first: str  # the first word of the right-hand phrase
     last: str  # and its last
     following: str  # the word after it
