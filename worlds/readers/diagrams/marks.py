@@ -26,6 +26,7 @@ HEAD_WAYS, TAIL_WAYS, MIDDLES, ANCHORS, HEAD_ANCHORS, TAIL_ANCHORS = (
 OUTPUTS, REACH = TAIL_ANCHORS.stop, 32
 FAINTEST_HEAD, FAINTEST_TAIL, MOST_ENDS = 0.04, 0.015, 150
 HIDDEN_TAIL = 0.03  # the strength of a tail that may lie under another arrow's head
+PHOTOGRAPHIC = 0.25  # of the cells: much of a photo may be plain sky
 SHOWN, MOST_BLOBS = 0.4, 150
 SMALLEST_CORE, SMALLEST_BLOB = 4, 8  # cells
 JUMP, SAME_MIDDLE = 7, 20  # pixels
@@ -79,7 +80,7 @@ def find_marks(image: Image.Image) -> Marks:
         _blobs(chances[PICTURES], middles, anchors),
         _blobs(chances[TEXTS], middles, anchors),
         ndimage.binary_fill_holes(chances[FRAMES] > 0.5),
-        bool(chances[PHOTO].mean() > 0.5),
+        bool(chances[PHOTO].mean() > PHOTOGRAPHIC),
     )
 
 

@@ -12,7 +12,7 @@ from worlds.readers.diagrams.links import ArrowMeanings, readings_of
 from worlds.readers.diagrams.marks import find_marks, resized
 from worlds.readers.diagrams.naming import Organisms, organisms_of
 
-FAINTEST = 0.01
+FAINTEST, SURE = 0.01, 0.9
 LEAST_SPECIES = 2  # labels that a web needs when it is drawn on a photo
 
 
@@ -38,7 +38,8 @@ def read_diagram(image: Image.Image) -> FoodWeb:
     """A photo gives a web with nothing in it, whatever signs and lines it shows, unless a web is drawn on it."""
     marks = find_marks(small := resized(image))
     figures = Figures(read_labels(image, small.size, marks)[:MAX_ORGANISMS], marks)
-    if marks.photographic and figures.words[:, 0].sum() < LEAST_SPECIES:
-        return FoodWeb(organisms=(), detected=True)
     readings = readings_of(figures, owners := figures.owners())
+    drawn = not marks.photographic and (len(figures.labels) > 1 or any(r.chances.sum() > SURE for r in readings))
+    if not drawn and figures.words[:, 0].sum() < LEAST_SPECIES:
+        return FoodWeb(organisms=(), detected=True)
     return web_of(readings, organisms_of(small, figures, owners, readings), small.size)
