@@ -1,6 +1,7 @@
 PYTHON ?= python$(shell cat .python-version)
 IMAGE ?= examples/living_room.json
 BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 
 # These reach the shell as variables, so that spaces, quotes and dollar signs in them stay text.
 export MWQA_IMAGE := $(value IMAGE)
@@ -14,15 +15,16 @@ setup: prolog .venv/.has-core
 prolog:
 	@sh scripts/install-prolog.sh
 
-$(BIN)/python:
+$(BIN)/uv:
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
 
-.venv/.has-core: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable .
+.venv/.has-core: pyproject.toml | $(BIN)/uv
+	$(INSTALL) --editable .
 	@touch $@
 
-.venv/.has-%: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[$*]'
+.venv/.has-%: pyproject.toml | $(BIN)/uv
+	$(INSTALL) --editable '.[$*]'
 	@touch $@
 
 demo: setup
@@ -40,17 +42,16 @@ serve: prolog .venv/.has-serve .venv/.has-diagrams
 	@$(BIN)/mwqa serve
 
 test: prolog .venv/.has-dev
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # The tests with each library at the lowest version that pyproject.toml allows, in an environment of their own.
-test-lowest: prolog | $(BIN)/python
-	$(BIN)/pip install --quiet uv
+test-lowest: prolog | $(BIN)/uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct --editable '.[dev]'
 	.venv/lowest/bin/pytest
 
-wheel-test: prolog
-	PYTHON=$(PYTHON) sh scripts/test-wheel.sh
+wheel-test: prolog | $(BIN)/uv
+	sh scripts/test-wheel.sh
 
 lint: .venv/.has-dev
 	$(BIN)/ruff check .
