@@ -156,7 +156,7 @@ def parser() -> ArgumentParser:
     evaluate.add_argument(
         "--only",
         nargs="+",
-        choices=("rooms", "foodwebs", "diagrams", "scorers", "scene", "readings"),
+        choices=("rooms", "photos", "foodwebs", "diagrams", "scorers", "scene", "readings"),
         help="these tables alone",
     )
     evaluate.add_argument(

@@ -6,7 +6,7 @@ from functools import cache
 
 from qa.logic import engine
 from worlds.colors import COLORS
-from worlds.readers.perception import WEIGHTS
+from worlds.readers.perception import WEIGHTS, with_better_recall
 from worlds.sampling import best_world
 from worlds.scene import Scene
 from worlds.weights import load_notes
@@ -38,7 +38,8 @@ def built_in() -> BuiltIn:
         kinds.setdefault(kind, []).append(name)
     for name, other in passes_for:
         other_names.setdefault(name, []).append(other)
-    return BuiltIn(notes["recall"], notes["rooms"], kinds, other_names)
+    everyday = load_notes(WEIGHTS / "detector.safetensors")["recall"]
+    return BuiltIn(with_better_recall(notes["recall"], everyday), notes["rooms"], kinds, other_names)
 
 
 def kinds_of(name: str) -> list[str]:

@@ -117,7 +117,7 @@ class Scene(Situation):
     relations: tuple[Relation, ...] = Field((), max_length=MAX_RELATIONS, repr=False)
     naming: str = ""  # "nyu" where classes are named as in NYU-Depth
     flat: bool = False  # made with no depth, so that every box lies at one nominal distance
-    unfamiliar: bool = False  # the picture is of nothing like a room, so no segment was looked for
+    unfamiliar: bool = False  # the picture is a drawing or a page, so no segment was looked for
     grid: tuple[int, int] | None = None  # rows and columns of the masks
     recall: dict[Name, Probability] = Field({}, repr=False)  # how often the segmenter finds each class that it knows
 

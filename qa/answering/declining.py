@@ -24,7 +24,7 @@ def unreadable(situation: Situation) -> Objection | None:
     """Why nothing at all can be said of it."""
     if isinstance(situation, Scene) and situation.unfamiliar:
         ending = ", and I can read no labels joined by arrows in it." if can_read_diagrams() else f". {NO_OCR}"
-        return Objection("not_seen", f"This picture is not of a room that I know{ending}")
+        return Objection("not_seen", f"This picture is no photo{ending}")
     if isinstance(situation, FoodWeb) and not situation.arrows:
         return Objection(
             "not_seen", f"I can read no {'arrows between its ' * bool(situation.organisms)}labels in this."

@@ -20,7 +20,7 @@ from worlds.storage import StrPath, read_bytes
 ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp", ".gif", ".tif", ".tiff", ".json")
 LISTS = (".csv", ".tsv")
 PHOTO_SECONDS, SCENE_SECONDS = 0.5, 0.004
-NO_ROOM = "{} is not of a room that I know."
+NO_PHOTO = "{} is a drawing or a page, and no photo."
 
 Collection = StrPath | Sequence[Source]
 
@@ -65,12 +65,12 @@ def up_to_date(collection: Collection, scheduler: str | None) -> Iterator[tuple[
             scene = perceive(beside or source, domain="rooms")
             name = str(source) if isinstance(source, str | os.PathLike) else scene.image
             if scene.unfamiliar:
-                _skip(NO_ROOM.format(name))
+                _skip(NO_PHOTO.format(name))
             else:
                 store.put(f"{number:09}", "", str(number), Entry.of(scene))
                 names.append(name)
         if not names:
-            raise InputError(NO_ROOM.format("Each of these pictures"))
+            raise InputError(NO_PHOTO.format("Each of these pictures"))
         yield store, names
 
 
@@ -158,7 +158,7 @@ def _entry(job: tuple[str, bytes]) -> tuple[str, str, Entry | None, str | None]:
     try:
         scene = from_bytes(content, path, "rooms")
         if scene.unfamiliar:
-            return path, digest, None, NO_ROOM.format(path)
+            return path, digest, None, NO_PHOTO.format(path)
         return path, digest, Entry.of(scene), None
     except InputError as error:
         return path, digest, None, str(error)

@@ -47,14 +47,15 @@ def hits(
 
 def _indexed(collection: Collection, text: str, setting: Setting, scheduler: str | None) -> list[Hit]:
     with up_to_date(collection, scheduler) as (store, names):
-        each = chances(store, goal := _statement(text, store, setting), setting, scheduler)
-    return [Hit(name, chance, goal) for name, chance in zip(names, each, strict=True) if chance > 0]
+        goal, left_out = _statement(text, store, setting)
+        each = chances(store, goal, setting, scheduler)
+    return [Hit(names[number], chance, goal) for number, chance in enumerate(each) if chance and number not in left_out]
 
 
 def place_hits(folder: StrPath, text: str, setting: Setting, scheduler: str | None) -> list[Hit]:
     """Each subfolder is one place."""
     with up_to_date(folder, scheduler) as (store, _):
-        goal, places = of_a_place(_statement(text, store, setting), setting), subfolders(store)
+        goal, places = of_a_place(_statement(text, store, setting)[0], setting), subfolders(store)
         found = solutions_by_place(goal, store, setting, scheduler, places.values())
     return [
         Hit(
@@ -67,12 +68,13 @@ def place_hits(folder: StrPath, text: str, setting: Setting, scheduler: str | No
     ]
 
 
-def _statement(text: str, store: Store, setting: Setting) -> str:
+def _statement(text: str, store: Store, setting: Setting) -> tuple[str, set[int]]:
+    """A goal, and the members that cannot tell whether it holds."""
     if is_goal(text, setting):
-        return text
+        return text, set()
     if isinstance(found := understood(text, store, setting, searching=True), Objection):
         raise InputError(found.reason)
-    return str(found[1].goal.statement)
+    return str(found.reading.goal.statement), found.left_out
 
 
 def _one_by_one(settings: Iterator[tuple[str, Setting]], text: str) -> list[Hit]:

@@ -64,6 +64,7 @@ class Member:
     path: str  # within the folder
     scene: int
     variables: int
+    segmenter: str
 
 
 class Store:
@@ -85,7 +86,7 @@ class Store:
         return bool(self._db.execute("SELECT 1 FROM scenes WHERE digest = ?", (digest,)).fetchone())
 
     def member(self, path: str) -> Member | None:
-        query = "SELECT id, variables FROM files JOIN scenes USING (digest) WHERE path = ?"
+        query = "SELECT id, variables, segmenter FROM files JOIN scenes USING (digest) WHERE path = ?"
         found = self._db.execute(query, (path.encode(errors="replace"),)).fetchone()
         return found and Member(path, *found)
 
@@ -112,7 +113,9 @@ class Store:
     def upgrade(self) -> None:
         """Format 1 filed colours apart. It lost the attributes and relations of scene files, which are read again."""
         self.remove([path for path in self.signatures() if path.lower().endswith(".json")])
-        self.remove([path for path, problem in self.problems().items() if "image" in problem])  # some open now
+        self.remove(
+            [path for path, problem in self.problems().items() if "image" in problem or "room" in problem]
+        )  # some open now
         with self._db:
             self._db.execute("DELETE FROM parts")
             self._db.execute("DELETE FROM names")
@@ -131,8 +134,10 @@ class Store:
             )
 
     def members(self) -> list[Member]:
-        rows = self._db.execute("SELECT path, id, variables FROM files JOIN scenes USING (digest) ORDER BY path")
-        return [Member(os.fsdecode(path), scene, count) for path, scene, count in rows]
+        rows = self._db.execute(
+            "SELECT path, id, variables, segmenter FROM files JOIN scenes USING (digest) ORDER BY path"
+        )
+        return [Member(os.fsdecode(path), *rest) for path, *rest in rows]
 
     def scene(self, member: Member) -> Scene:
         (content,) = self._db.execute("SELECT json_zlib FROM contents WHERE scene = ?", (member.scene,)).fetchone()
@@ -152,10 +157,10 @@ class Store:
         """The scenes whose parts leave out how their evidence ties them together."""
         return {scene for (scene,) in self._db.execute("SELECT scene FROM parts WHERE attribute = 'evidence'")}
 
-    def segmenters(self) -> list[tuple[dict[str, float], list[str]]]:
+    def segmenters(self) -> dict[str, tuple[dict[str, float], list[str]]]:
         """What each segmenter behind these scenes can find, and what it is silent on."""
-        rows = self._db.execute("SELECT json FROM segmenters WHERE digest IN (SELECT segmenter FROM scenes)")
-        return [json.loads(text) for (text,) in rows]
+        rows = self._db.execute("SELECT digest, json FROM segmenters WHERE digest IN (SELECT segmenter FROM scenes)")
+        return {digest: json.loads(text) for digest, text in rows}
 
     def prolog(self, members: Sequence[Member], parts: Sequence[Part]) -> list[str]:
         """Those parts of each scene."""

@@ -14,6 +14,7 @@ from qa.collection.store import Store
 from qa.language.readings import ANSWER, Objection
 
 TWICE = "An object seen in two photos counts twice."
+BLIND = "In some of the photos I cannot recognise all that this speaks of."
 
 
 def answers_by_place(
@@ -22,13 +23,14 @@ def answers_by_place(
     """A place is the numbers of some members."""
     if isinstance(found := understood(text, store, setting, searching=False), Objection):
         return [Answer(found.status, reason=found.reason) for _ in places]
-    wants, reading = found
+    wants, reading = found.wants, found.reading
+    places = [[number for number in place if not (wants and number in found.left_out)] for place in places]
     if wants == "which":
         each = np.array(chances(store, statement := str(reading.goal.statement), setting, scheduler))
-        sets = (_likeliest_sets([names[number] for number in place], each[list(place)]) for place in places)
+        sets = (_likeliest_sets([names[number] for number in place], each[place]) for place in places)
         return [_answer(some, statement, "The query is run on each photo; search() ranks them.") for some in sets]
     goal = of_a_place(f"photos(({reading.goal.statement}), {ANSWER})" if wants else reading.goal.query, setting)
-    note = TWICE if None in goal.limits and not wants else None
+    note = " ".join([TWICE] * (None in goal.limits and not wants) + [BLIND] * bool(found.blind)) or None
     return [
         _answer({str(each.bindings[ANSWER]): each.probability for each in solutions}, goal.goal, note)
         for solutions in solutions_by_place(goal, store, setting, scheduler, places)

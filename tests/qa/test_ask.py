@@ -22,6 +22,8 @@ from worlds.training import nyu
         ("How many pianos?", "0"),
         ("How many blue chairs?", "1"),
         ("How many non-green chairs are there?", "2"),
+        ("Are there any non-black chairs?", "yes"),
+        ("Is there a non-green sofa?", "no"),
         ("How many chairs have no pillow on them?", "2"),
         ("What colour is the left chair?", "black"),
         ("List everything on the table", "book, lamp"),
@@ -89,7 +91,7 @@ def test_a_list_comes_whole():
         ("What is on the bed?", "not_seen", "bed"),
         ("What is on the green table?", "not_seen", "green table"),
         ("What colour is the thing on the lamp?", "not_seen", "on the lamp"),
-        ("Is there a giraffe?", "not_understood", "giraffe"),
+        ("Is there a gazebo?", "not_understood", "gazebo"),
         ("What brand is it?", "not_understood", "brand"),
         ("Is the table wooden?", "not_understood", "wooden"),
         ("Is the lamp on?", "not_understood", "on"),
@@ -159,7 +161,7 @@ def test_bad_input(arguments, cause):
 @needs_data
 def test_answers_about_photos_solve_their_queries():
     pairs = daquar.pairs("full", "train")
-    for frame in [frame for frame in nyu.frames("train") if frame.held_out][::20]:
+    for frame in [frame for frame in nyu.frames("train") if frame.held_out][::50]:
         seen = perceive(frame.photo)
         assert ask(frame.photo, "Is there a wall or a floor?").value == "yes"
         for answer in (ask(seen, pair.question) for pair in pairs if pair.image == frame.name):

@@ -17,7 +17,7 @@ def run(capsys, *arguments):
 
 
 def test_ask_prints_one_json_object_for_each_question(capsys):
-    status, out, _ = run(capsys, "ask", EXAMPLE, "How many chairs?", "Is there a giraffe?", "--json")
+    status, out, _ = run(capsys, "ask", EXAMPLE, "How many chairs?", "Is there a gazebo?", "--json")
     first, second = map(json.loads, out.splitlines())
     assert (status, first["value"], first["objects"][0]["id"], second["status"]) == (0, "2", "s4", "not_understood")
 

@@ -113,8 +113,8 @@ def test_totals(folder):
 
 
 def test_a_search_is_never_made_of_words_that_were_not_understood(folder):
-    with pytest.raises(MultiworldError, match="giraffe"):
-        search(folder, "a desk without a giraffe")
+    with pytest.raises(MultiworldError, match="gazebo"):
+        search(folder, "a desk without a gazebo")
     with pytest.raises(MultiworldError, match="cannot recognise “lamp”"):
         search([scene(segment("a", "desk"), recall={"desk": 1})], "a desk but no lamp")
 

@@ -112,3 +112,11 @@ def test_first_opens_of_an_index_at_once(tmp_path):
     with ThreadPoolExecutor(6) as pool:
         for number in range(10):
             assert list(pool.map(members, [tmp_path / f"{number}.sqlite"] * 6)) == [[]] * 6
+
+
+def test_a_photo_is_no_hit_for_lacking_what_it_cannot_show():
+    indoors = scene(segment("a", "bed"), image="in", recall={"bed": 1, "lamp": 1}, room={"bedroom": 1})
+    outdoors = scene(segment("a", "car"), image="out", recall={"bed": 1, "car": 1})
+    assert [hit.image for hit in search([indoors, outdoors], "no lamp")] == ["in"]
+    answer = ask([indoors, outdoors], "Is there a bed and a car?")
+    assert (answer.value, "cannot recognise" in answer.note) == ("yes", True)

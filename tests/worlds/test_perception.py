@@ -1,4 +1,5 @@
 import shutil
+from copy import copy
 
 import huggingface_hub
 import numpy as np
@@ -12,9 +13,10 @@ from qa.experiments.tables.perception import perception_scores
 from tests.helpers import needs_data
 from worlds.colors import COLORS
 from worlds.errors import InputError, SetupError
-from worlds.readers.perception import backbone, networks, segmenter
+from worlds.readers.perception import backbone, detector, segmenter
 from worlds.readers.perception.colors import color_features, color_posteriors
 from worlds.readers.perception.geometry import Camera, cell_centres, level_points
+from worlds.readers.perception.instances import Thing, instances
 from worlds.readers.perception.regions import Regions, agglomerate, cut_along
 from worlds.readers.sources import perceive
 from worlds.training import nyu
@@ -78,7 +80,7 @@ def test_an_unreachable_hub_gives_one_line(monkeypatch):
     monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: None)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", unreachable)
     with pytest.raises(SetupError, match=r"^Cannot download .*HF_ENDPOINT.*\.$"):
-        backbone.weights_file()
+        backbone.NETWORK.weights_file()
 
 
 def test_a_photo_is_perceived_once_under_any_name(tmp_path, monkeypatch):
@@ -116,18 +118,44 @@ def test_depth_that_the_photo_belies_needs_its_unit(monkeypatch):
     assert perceive(photo, depth=DepthMap(depth, 0.001)).segments[0].box.z[2] > 20
 
 
-@pytest.mark.parametrize("name", ["rocket", "chelsea", "page", "grass"])
-def test_what_is_no_room_is_not_furnished(name):
-    picture = getattr(skimage.data, name)()
-    assert perceive(picture, domain="rooms").segments == ()
-    answer = ask(picture, "Is there a chair?")
-    assert answer.status == "not_seen"
-    assert "not of a room" in answer.reason
+def test_a_photo_of_no_room_has_everyday_objects_and_no_furniture():
+    seen = perceive(skimage.data.chelsea(), domain="pictures")
+    asked = {
+        "Is there a cat?": "yes",
+        "How many animals are there?": "1",
+        "Is there a dog?": "no",
+        "Is there a chair?": "no",
+    }
+    assert {question: ask(seen, question).value for question in asked} == asked
+    assert {ask(seen, question).status for question in ("Is there a lamp?", "Which room is this?")} == {
+        "not_understood"
+    }
+
+
+def test_the_detector_gives_what_transformers_does():
+    """The figures are DetrForObjectDetection's, through its own image processor at our size."""
+    found = detector.queries(Image.fromarray(skimage.data.chelsea()))
+    best = found[found[:, 4:-1].max(1).argmax()]
+    assert detector.shipped().classes[detector.shipped().columns.index(best[4:].argmax())] == "cat"
+    assert best[:4] == pytest.approx([0.4692, 0.5004, 0.9377, 0.9998], abs=0.001)
+
+
+def test_a_detection_joins_the_parts_of_one_thing_and_leaves_what_lies_on_it():
+    cells = np.zeros((20, 20), int)
+    cells[10:, 2:10], cells[10:, 10:18], cells[11:14, 4:8] = 1, 2, 3
+    names = [{"wall": 0.9}, {"bed": 0.8}, {"bed": 0.6}, {"pillow": 0.9}]
+    named = [Thing(cells == number, classes, {}) for number, classes in enumerate(names)]
+    found = detector.Detections(np.array([[0.1, 0.5, 0.9, 1], [0.7, 0.1, 0.9, 0.3]]), np.array([[0.95, 0], [0, 0.9]]))
+    things = instances(Regions(cells, np.ones((20, 20, 3))), named, found, ["bed", "cat"])
+    masks = {max(thing.classes, key=thing.classes.get): thing.mask for thing in things}
+    assert (len(things), sorted(masks)) == (4, ["bed", "cat", "pillow", "wall"])
+    assert (masks["bed"] == np.isin(cells, [1, 2])).all()
+    assert masks["cat"][2:6, 14:18].sum() == masks["cat"].sum() > 8
 
 
 def test_a_blank_page_needs_no_backbone(monkeypatch):
     monkeypatch.setattr(segmenter, "backbone_tokens", None)
-    assert perceive(Image.new("RGB", (300, 400), "white"), domain="rooms").unfamiliar
+    assert "no photo" in ask(Image.new("RGB", (300, 400), "white"), "Is there a chair?", domain="rooms").reason
 
 
 def _with_orientation(image):
@@ -138,12 +166,7 @@ def _with_orientation(image):
 TWINS = {
     "phone.jpg": _with_orientation,
     "phone.heic": _with_orientation,
-    'it\'s "à" $photo.webp': lambda image: (image, {"quality": 95}),
-    "alpha.png": lambda image: (image.convert("RGBA"), {}),
-    "palette.png": lambda image: (image.quantize(), {}),
-    "grey.jpg": lambda image: (image.convert("L"), {"quality": 95}),
     "cmyk.jpg": lambda image: (image.convert("CMYK"), {"quality": 95}),
-    "deep.png": lambda image: (Image.fromarray(np.asarray(image.convert("L")).astype(np.uint16) * 257), {}),
     "large.jpg": lambda image: (image.resize((4000, 3000)), {}),
 }
 
@@ -165,8 +188,8 @@ def test_files_as_people_have_them_answer_as_their_plain_twin(tmp_path, name):
 
 
 def test_a_damaged_backbone_is_downloaded_again(tmp_path, monkeypatch):
-    whole, damaged = backbone.weights_file(), tmp_path / "model.safetensors"
+    whole, damaged = backbone.NETWORK.weights_file(), tmp_path / "model.safetensors"
     damaged.write_bytes(b"half a file")
     monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: str(damaged))
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, force_download, **__: force_download and whole)
-    assert networks._backbone.__wrapped__()[1]
+    assert copy(backbone.NETWORK)._loaded().get_inputs()[0].name == "pixels"

@@ -158,7 +158,7 @@ def _pictured(
     intrinsics: Intrinsics | None,
     wanted: type[Situation] | None,
 ) -> Situation:
-    """A picture that is no room is a food web, if one can be read in it."""
+    """A picture that is no room is a food web if one can be read in it."""
     distances = None if depth is None else read_depth(depth)
     pinhole = None if intrinsics is None else read_intrinsics(intrinsics)
     camera = repr((pinhole, distances is not None and distances.digest))
@@ -187,7 +187,7 @@ def _pictured(
     if wanted is FoodWeb:
         return remembered(FoodWeb, "diagrams", read)
     scene = cast(Scene, remembered(Scene, "perception", segmented))
-    if wanted or not scene.unfamiliar or not can_read_diagrams():
+    if wanted or scene.room or not can_read_diagrams():
         return scene
     web = cast(FoodWeb, remembered(FoodWeb, "diagrams", read))
     return web if any(chance > 0.5 for chance in web.links.values()) else scene

@@ -1,11 +1,10 @@
-"""Trains the dense head, and exports it and the backbone's graph to ONNX."""
+"""Trains the dense head, and exports it to ONNX."""
 
 from pathlib import Path
 
 import numpy as np
 import onnx
 import torch
-from safetensors import safe_open
 from skimage.segmentation import find_boundaries
 from torch import Tensor
 from torch.nn import functional
@@ -15,7 +14,7 @@ from worlds.readers.perception import backbone
 from worlds.readers.perception.networks import head_inputs
 from worlds.training.classes import class_numbers, learned_classes
 from worlds.training.labelled import labelled_objects
-from worlds.training.networks import WIDTH, Backbone, DenseHead, fast_precision
+from worlds.training.networks import WIDTH, DenseHead, fast_precision
 from worlds.training.views import View
 
 EPOCHS = 5
@@ -93,28 +92,3 @@ def export_dense_head(head: DenseHead, path: Path) -> None:
         dynamo=False,
     )
     onnx.save(onnx.utils.Extractor(onnx.load(path)).extract_model(list(sizes), outputs), path)
-
-
-def export_backbone(path: Path) -> None:
-    """The backbone's graph alone: each weight is a reference to a tensor of the hub's file."""
-    torch.onnx.export(
-        Backbone().eval(),
-        (torch.zeros(1, 3, 336, 448),),
-        path,
-        input_names=["pixels"],
-        output_names=["tokens"],
-        dynamic_axes={"pixels": {2: "height", 3: "width"}},
-        do_constant_folding=False,
-        dynamo=False,
-    )
-    model = onnx.load(path)
-    with safe_open(backbone.weights_file(), "numpy") as hub:
-        names = {hub.get_tensor(name).tobytes(): name for name in hub.keys()}  # noqa: SIM118
-    renamed = {weight.name: names[weight.raw_data] for weight in model.graph.initializer}
-    for weight in model.graph.initializer:
-        weight.name = renamed[weight.name]
-        onnx.external_data_helper.set_external_data(weight, "model.safetensors")
-        weight.ClearField("raw_data")
-    for node in model.graph.node:
-        node.input[:] = [renamed.get(name, name) for name in node.input]
-    path.write_bytes(model.SerializeToString())

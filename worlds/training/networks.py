@@ -22,7 +22,7 @@ class Backbone(nn.Module):
         from transformers import Dinov2Model
 
         super().__init__()
-        self.dino = Dinov2Model.from_pretrained(backbone.REPOSITORY, revision=backbone.REVISION)
+        self.dino = Dinov2Model.from_pretrained(backbone.NETWORK.repository, revision=backbone.NETWORK.revision)
 
     def forward(self, pixels: Tensor) -> Tensor:
         output = self.dino(pixels, output_hidden_states=True)

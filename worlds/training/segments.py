@@ -178,7 +178,7 @@ def _dropout(values: Tensor, rate: float) -> Tensor:
 
 
 def _train_room(features: np.ndarray, rooms: np.ndarray, names: list[str]) -> dict[str, np.ndarray]:
-    model = LogisticRegression(C=0.005, max_iter=500).fit(features, rooms)
+    model = LogisticRegression(alpha=200, max_iter=500).fit(features, rooms)
     output, prior = np.zeros((features.shape[1], len(names))), np.full(len(names), -30.0)
     columns = [names.index(name) for name in model.classes_]
     output[:, columns], prior[columns] = model.coef_.T, model.intercept_

@@ -76,7 +76,12 @@ class View:
         return np.load(path)
 
     def _features_file(self) -> Path:
-        return cache_folder("training") / "features" / backbone.REVISION[:8] / f"{self.frame.name}-{self.number}.npy"
+        return (
+            cache_folder("training")
+            / "features"
+            / backbone.NETWORK.revision[:8]
+            / f"{self.frame.name}-{self.number}.npy"
+        )
 
 
 def views(frames: list[nyu.Frame]) -> list[View]:

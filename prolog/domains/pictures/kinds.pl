@@ -5,7 +5,7 @@
           ]).
 :- use_module(library(lists)).
 
-/** <module> What the classes of indoor things have to do with each other
+/** <module> What the classes of things have to do with each other
 */
 
 %!  kind_of(?Class, ?Kind) is nondet.
@@ -48,7 +48,7 @@ kinds(computer, [laptop]).
 kinds(counter, [kitchen_island]).
 kinds(curtain, [shower_curtain]).
 kinds(exercise_equipment, [treadmill]).
-kinds(fruit, [apple, banana]).
+kinds(fruit, [apple, banana, orange]).
 kinds(glass, [wine_glass]).
 kinds(light, [lamp, chandelier]).
 kinds(oven, [toaster_oven]).
@@ -61,6 +61,7 @@ kinds(telephone, [cell_phone]).
 kinds(toothbrush, [electric_toothbrush]).
 kinds(toy, [doll, doll_house, stuffed_animal, toy_chair]).
 
+kinds(animal, [bird, cat, dog, horse, sheep, cow, elephant, bear, zebra, giraffe]).
 kinds(appliance, [refrigerator, stove, oven, microwave, dishwasher, toaster, toaster_oven, coffee_machine, blender,
                   electric_mixer, tea_kettle, washing_machine, clothing_dryer, air_conditioner, fan, heater,
                   water_heater, range_hood, clothing_iron]).
@@ -73,6 +74,7 @@ kinds(dish, [plate, bowl, cup, platter, baking_dish]).
 kinds(drinking_vessel, [cup, glass, wine_glass, bottle]).
 kinds(electronics, [television, monitor, computer, laptop, printer, telephone, cell_phone, speaker, stereo, keyboard,
                     mouse, dvd_player, cable_box, modem, projector, fax_machine, remote_control, camera, wii]).
+kinds(food, [apple, banana, orange, sandwich, broccoli, carrot, hot_dog, pizza, donut, cake, fruit, muffins]).
 kinds(furniture, [bed, bunk_bed, crib, sofa, chair, stool, bench, piano_bench, ottoman, table, coffee_table, desk,
                   night_stand, dresser, cabinet, wardrobe, bookshelf, shelves, tv_stand, chest]).
 kinds(instrument, [piano, guitar, drum]).
@@ -82,6 +84,7 @@ kinds(screen, [television, monitor, projector_screen]).
 kinds(seat, [chair, sofa, stool, bench, piano_bench, ottoman]).
 kinds(sleeping_place, [bed, bunk_bed, crib, mattress]).
 kinds(storage, [cabinet, dresser, wardrobe, bookshelf, shelves, drawer, chest]).
+kinds(vehicle, [bicycle, car, motorcycle, airplane, bus, train, truck, boat]).
 kinds(window_covering, [curtain, blinds]).
 kinds(work_surface, [table, desk, counter, kitchen_island]).
 

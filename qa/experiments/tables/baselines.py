@@ -21,6 +21,6 @@ def question_only(edition: str) -> list[Prediction]:
     uses = Counter(pair.answer for pair in training)
     training = [pair for pair in training if uses[pair.answer] >= 3]
     words = TfidfVectorizer(ngram_range=(1, 2), min_df=2, preprocessor=lambda question: re.sub(r"\d+", "", question))
-    model = make_pipeline(words, LogisticRegression(C=3, max_iter=300))
+    model = make_pipeline(words, LogisticRegression(alpha=1 / 3, max_iter=300))
     model.fit([pair.question for pair in training], [pair.answer for pair in training])
     return list(map(Prediction, test, model.predict([pair.question for pair in test]).tolist(), strict=False))

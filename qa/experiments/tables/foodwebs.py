@@ -52,7 +52,7 @@ def _question_only(questions: Sequence[Question]) -> list[float]:
         return {f"{word} {other}": 1 for word in ("", *asked) for other in offered}
 
     training = [q for q in ai2d.questions("ai2d") if q.diagram not in ai2d.annotations("test")]
-    model = make_pipeline(DictVectorizer(), LogisticRegression(C=0.3, max_iter=300))
+    model = make_pipeline(DictVectorizer(), LogisticRegression(alpha=1 / 0.3, max_iter=300))
     model.fit(
         [features(q, o) for q in training for o in q.options],
         [n == q.answer for q in training for n in range(len(q.options))],

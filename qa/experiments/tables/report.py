@@ -8,11 +8,12 @@ from qa.evaluation.tables import table
 from qa.experiments.datasets import daquar, scene
 from qa.experiments.tables.everyday import everyday_table
 from qa.experiments.tables.perception import perception_scores
+from qa.experiments.tables.photos import photo_sections
 from qa.experiments.tables.readings import readings_table
 from qa.parallel import in_parallel
 from worlds.readers.sources import can_read_diagrams, perceive
 from worlds.storage import data_folder, replacing
-from worlds.training import nyu
+from worlds.training import coco, nyu
 from worlds.training.diagrams import ai2d, real
 
 
@@ -36,6 +37,13 @@ def _rooms(folder: Path, scheduler: str | None) -> Iterator[tuple[str, str]]:
         yield from synthetic_sections()
     else:
         yield "The paper's Table 3", "Not measured: it trains a parser, which needs the `train` extra."
+
+
+def _photos(_: Path, scheduler: str | None) -> Iterator[tuple[str, str]]:
+    if coco.available():
+        yield from photo_sections(scheduler)
+    else:
+        yield "Everyday photos", f"Not measured: COCO is not in {data_folder()}."
 
 
 def _food_webs(*_: object) -> Iterator[tuple[str, str]]:
@@ -81,6 +89,7 @@ def _readings(*_: object) -> Iterator[tuple[str, str]]:
 
 PARTS: dict[str, Callable[..., Iterator[tuple[str, str]]]] = {
     "rooms": _rooms,
+    "photos": _photos,
     "foodwebs": _food_webs,
     "diagrams": _diagrams,
     "scorers": _scorers,

@@ -38,7 +38,7 @@ from qa.language.grammar.shapes import has_scope, is_definite, is_exception, is_
 
 @rule("not condition -> condition", "not statement -> statement")
 def negate(at: Joint, _: None, part: Any) -> Results:
-    if not isinstance(part, Not):
+    if not isinstance(part, Not) and not (at.left == "non" and at.first != at.last):
         whole = isinstance(part, Claim | Outnumber) or (
             isinstance(part, Things) and (at.has("there", "true") or at.is_relative)
         )

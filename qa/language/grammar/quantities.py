@@ -112,7 +112,7 @@ def float_(at: Joint, things: Things, quantity: Quantity) -> Results:
 
 @rule("not things -> things")
 def none(at: Joint, _: None, things: Things) -> Results:
-    return quantify(at, NONE, things)
+    return () if at.left == "non" and at.first != at.last else quantify(at, NONE, things)
 
 
 @rule("only things -> things")

@@ -125,6 +125,11 @@ def _refuse_unknown_header(rows: list[Row], name: str) -> None:
         )
 
 
+def _is_specific(cell: str) -> bool:
+    """ "Plant" may head a column, though it names a living thing."""
+    return is_species(cell) and organism_name(cell).removesuffix("s") != "plant"
+
+
 def _is_header(first: list[str], others: list[list[str]], below: set[str]) -> bool:
     headings = [Heading.read(0, cell) for cell in first[:2]]
     if any(each.role in ("eater", "eaten", "source", "target") and each.level is None for each in headings):
@@ -135,7 +140,7 @@ def _is_header(first: list[str], others: list[list[str]], below: set[str]) -> bo
             return True
     if all(len(each) == 1 for each in below):  # letters are names, and a lone row is a link
         return False
-    if sum(map(is_species, below)) > 0.8 * len(below) and not any(is_species(c) or c in BASAL for c in first[:2]):
+    if sum(map(is_species, below)) > 0.8 * len(below) and not any(_is_specific(c) or c in BASAL for c in first[:2]):
         return True
     if all(
         h.role or "eats" in words(h.text) or (words(h.text) and {*words(h.text)} <= FILLERS | HEADER_WORDS)
@@ -151,5 +156,5 @@ def _is_header(first: list[str], others: list[list[str]], below: set[str]) -> bo
             and not any(re.match(mark, c) for r in others for c in r[:2])
             for mark in ("[A-ZÀ-ÞА-Я]", ".+_")
         )
-        and not all(map(is_species, first[:2]))
+        and not all(map(_is_specific, first[:2]))
     )

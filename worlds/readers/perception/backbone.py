@@ -3,18 +3,15 @@
 import numpy as np
 from PIL import Image
 
-from worlds.readers.hub import model_file
+from worlds.readers.perception import WEIGHTS
+from worlds.readers.runtime import PublishedNetwork
 
-REPOSITORY = "facebook/dinov2-base"
-REVISION = "f9e44c814b77203eaa57a6bdbbd535f21ede1415"
+NETWORK = PublishedNetwork(
+    WEIGHTS / "backbone.onnx", "facebook/dinov2-base", "f9e44c814b77203eaa57a6bdbbd535f21ede1415"
+)
 PATCH = 14
 PATCHES = 768  # 448×336 for a 4:3 photo
 CELLS_PER_PATCH = 5  # the dense head's grid is this much finer than the patches
-
-
-def weights_file(*, again: bool = False) -> str:
-    """The backbone's weights, downloaded on first use."""
-    return model_file(REPOSITORY, "model.safetensors", REVISION, again=again)
 
 
 def patch_grid(size: tuple[int, int]) -> tuple[int, int]:
