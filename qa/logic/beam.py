@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from qa.logic import engine
 from qa.logic.engine import Program, TimeLimitError
@@ -113,6 +112,11 @@ class Tree:
                 if prior
             ]
         return self._offers[key]
+
+
+def softmax(scores: Sequence[float] | np.ndarray) -> np.ndarray:
+    """SciPy's would add a fifth to the start of every command."""
+    return np.exp(scores - np.logaddexp.reduce(scores))
 
 
 def _best(scores: list[float], width: int) -> list[tuple[int, float]]:

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import softmax
 
 from qa.logic import engine
+from qa.logic.beam import softmax
 from qa.logic.engine import Program
 from qa.logic.terms import string
 from worlds.errors import InputError
