@@ -18,7 +18,7 @@ ELSEWHERE = (
 
 @dataclass(frozen=True)
 class Request:
-    wants: str  # of the photos: "which", "count", or "" if it does not speak of them
+    wants: str  # of the photos: "which", "count", "any", or "" if it does not speak of them
     reading: Reading  # that goes to each
     blind: set[int]  # the members that cannot show all that it mentions
 

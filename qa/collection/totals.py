@@ -13,7 +13,7 @@ from qa.collection.scanning import chances
 from qa.collection.store import Store
 from qa.language.readings import ANSWER, Objection
 
-TWICE = "An object seen in two photos counts twice."
+TWICE = "What is seen in two photos counts twice."
 BLIND = "In some of the photos I cannot recognise all that this speaks of."
 
 
@@ -29,8 +29,10 @@ def answers_by_place(
         each = np.array(chances(store, statement := str(reading.goal.statement), setting, scheduler))
         sets = (_likeliest_sets([names[number] for number in place], each[place]) for place in places)
         return [_answer(some, statement, "The query is run on each photo; search() ranks them.") for some in sets]
-    goal = of_a_place(f"photos(({reading.goal.statement}), {ANSWER})" if wants else reading.goal.query, setting)
-    note = " ".join([TWICE] * (None in goal.limits and not wants) + [BLIND] * bool(found.blind)) or None
+    whole = {"count": "photos(({}), {})", "any": "whether(somewhere(({})), {})"}.get(wants)
+    goal = of_a_place(whole.format(reading.goal.statement, ANSWER) if whole else reading.goal.query, setting)
+    twice = None in goal.limits and (not wants or "room" in reading.mentions.topics)
+    note = " ".join([TWICE] * twice + [BLIND] * bool(found.blind)) or None
     return [
         _answer({str(each.bindings[ANSWER]): each.probability for each in solutions}, goal.goal, note)
         for solutions in solutions_by_place(goal, store, setting, scheduler, places)

@@ -23,6 +23,7 @@ from qa.language.forms import (
     Not,
     Question,
     Relate,
+    Room,
     Statement,
     Things,
     Value,
@@ -49,6 +50,7 @@ from qa.logic.terms import atom
 
 MOST_READINGS = 6
 MARGIN, MARGIN_AMONG_OPTIONS = 2.0, 5.0  # a parse whose score is further than this below the best is no reading
+_PLURAL = re.compile(r"(?P<opening>how many|which|what) (?P<noun>(\w+ )??\w+s)\b")
 type Weights = Mapping[str, float]
 type Taught = Mapping[str, str]
 
@@ -112,12 +114,16 @@ class Interpreter:
         return Interpretation(tuple(readings.values()), objection, unknown)
 
     def of_each(self, text: str, weights: Weights, taught: Taught, *, describing: bool) -> tuple[str, Interpretation]:
-        """What a question about a collection wants of its members ("which", "count" or ""), and what it asks of each.
+        """What a question wants of a collection ("which", "count", "any" or ""), and what it asks of each member.
 
         Nothing is presupposed: a photo with no table has no cups on it. If `describing`, the text states something.
         """
         own = replace(self, dialect=replace(self.dialect, presupposing=False))
         wants, line = of_each_photo(" ".join(normalised(text, self.lexicon, taught)[0]), self.lexicon.seeds)
+        if not wants and (asked := _PLURAL.match(line)):  # "How many bedrooms…" speaks of photos
+            _, named, unknown = own._parsed(asked["noun"], weights, taught)
+            if not unknown and isinstance(getattr(named[0].question, "statement", None), Room):
+                wants, line = "count" if asked["opening"] == "how many" else "which", line[asked.start("noun") :]
         sentence, parses, objection = own._parsed(line, weights, taught)
         if objection and wants and not (whole := own._parsed(text, weights, taught))[2]:  # "pictures above a bed"
             wants, (sentence, parses, objection) = "", whole
