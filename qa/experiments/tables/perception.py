@@ -15,7 +15,8 @@ CLASSES = 40
 
 def _coarse_id(name: str) -> int:
     ids = nyu.coarse_ids()
-    return ids.get(name) or ids[next(rare for rare, common in SAME_AS.items() if common == name)]
+    rare = next((rare for rare, common in SAME_AS.items() if common == name), "")
+    return ids.get(name) or ids.get(rare, CLASSES)  # the last is for other things
 
 
 def perception_scores(frames: Sequence[nyu.Frame], scenes: Sequence[Scene]) -> dict[str, float]:

@@ -8,7 +8,7 @@ from worlds.readers.perception.detector import Detections, overlaps
 from worlds.readers.perception.geometry import cell_centres
 from worlds.readers.perception.regions import Regions
 
-LIKELY, FAINTEST = 0.5, 0.08  # of a detection that takes regions from others; and that is kept at all
+LIKELY, FAINTEST = 0.5, 0.05  # of a detection that takes regions from others; of the best class of one that is kept
 WITHIN = 0.75  # the share of a region that must lie in a box
 FILLED = 0.25  # the share of a box that its regions must cover, or else it gets an ellipse
 SAME_PLACE = 0.5  # the overlap at which a region is the detected thing, whatever it was called
@@ -29,7 +29,7 @@ class Thing:
 def instances(regions: Regions, named: list[Thing], found: Detections, classes: list[str]) -> list[Thing]:
     """`named` has a thing for each region of a room, and is empty for any other photo."""
     posteriors = found.posteriors * ~(np.isin(classes, FINER_IN_ROOMS) & bool(named))
-    kept = np.flatnonzero(posteriors.sum(1) >= FAINTEST)
+    kept = np.flatnonzero(posteriors.max(1) >= FAINTEST)
     places, frames = cell_centres(regions.cells.shape), regions.frames[..., :2].transpose(0, 2, 1).reshape(-1, 4)
     free, things = np.ones(len(regions), bool), []
     for number in sorted(
