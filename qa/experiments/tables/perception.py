@@ -29,7 +29,7 @@ def perception_scores(frames: Sequence[nyu.Frame], scenes: Sequence[Scene]) -> d
         labels = frame.labels()
         small = np.asarray(Image.fromarray(labels).resize((scene.grid or (1, 1))[::-1], Image.Resampling.NEAREST))
         guessed = np.zeros(small.shape, np.uint8)
-        for segment in scene.segments:
+        for segment in sorted(scene.segments, key=lambda each: sum(each.classes.values())):  # the likeliest on top
             mask = scene.mask(segment)
             guessed[mask] = np.bincount(list(map(_coarse_id, segment.classes)), list(segment.classes.values())).argmax()
             best, probability = next(iter(segment.classes.items()))
