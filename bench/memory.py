@@ -14,6 +14,7 @@ from PIL import Image
 from bench.answering import QUESTIONS, real_photos
 from bench.timing import peak_memory, random_scene
 from qa import ask
+from qa.cli import NoTorch
 from qa.evaluation.tables import table
 from qa.vocabulary import built_in
 
@@ -21,13 +22,13 @@ SCENES, QUESTIONS_EACH = 1000, 20
 
 
 def _one_photo(path: Path) -> float:
-    sys.modules["torch"] = None  # type: ignore[assignment]  # as in a plain install
+    sys.meta_path.insert(0, NoTorch())  # as in a plain install
     ask(path, QUESTIONS[0])
     return peak_memory()
 
 
 def _many_questions() -> list[float]:
-    sys.modules["torch"] = None  # type: ignore[assignment]
+    sys.meta_path.insert(0, NoTorch())
     peaks, classes = [], built_in().classes[:60]
     for seed in range(SCENES):
         scene = random_scene(20, classes, seed, guesses=3)

@@ -169,7 +169,7 @@ def parser() -> ArgumentParser:
     return top
 
 
-class _NoTorch:
+class NoTorch:
     """spaCy spends seconds importing PyTorch wherever it is installed, though answering has no use for it."""
 
     def find_spec(self, name: str, *_: object) -> None:
@@ -185,7 +185,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if rest:
         options.question += rest  # argparse loses the questions that follow an option
     if arguments is None and options.command not in ("train", "eval"):
-        sys.meta_path.insert(0, _NoTorch())
+        sys.meta_path.insert(0, NoTorch())
         gc.set_threshold(100_000)  # what starting up makes is no garbage
         atexit.register(gc.freeze)
     try:
