@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from distributed import Client, LocalCluster
 
-from qa import MultiworldError, index, search
+from qa import MultiworldError, index, parallel, search
 from qa.experiments.generation.rooms import blurred, generated_room
 from qa.experiments.tables import everyday
 from qa.parallel import in_parallel
@@ -51,3 +51,11 @@ def test_an_unreachable_scheduler(monkeypatch):
         unheard.bind(("127.0.0.1", 0))
         with pytest.raises(MultiworldError, match="Cannot reach a Dask scheduler"):
             list(in_parallel(str, [1], "", seconds_each=1, scheduler=f"tcp://127.0.0.1:{unheard.getsockname()[1]}"))
+
+
+def test_a_scheduler_with_no_workers_says_so(monkeypatch):
+    monkeypatch.setattr(parallel, "CONNECTION_TIMEOUT", 2)
+    with LocalCluster(n_workers=0, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None) as idle:
+        work = parallel.in_parallel(abs, [1], "Working", seconds_each=0, scheduler=idle.scheduler_address)
+        with pytest.raises(MultiworldError, match="no workers"):
+            list(work)
