@@ -48,6 +48,11 @@ class Lexicon:
         return {kind: relation(key, "preposition") for key, kinds in table.items() for kind in expansions(kinds)}
 
     @cached_property
+    def applies(self) -> dict[str, frozenset[str]]:
+        """The kinds that a rewritten word may be said of, for those that do not suit everything."""
+        return {key: frozenset(expansions(kinds)) for key, kinds in self.source.get("applies", {}).items()}
+
+    @cached_property
     def mutual(self) -> frozenset[str]:
         return frozenset(self.source.get("mutual", ()))
 
@@ -59,6 +64,10 @@ class Lexicon:
     def adverbs(self) -> dict[str, str]:
         """The cue of each word that may stand anywhere, even within a phrase."""
         return {word: cue for cue, pattern in self.source["adverbs"].items() for word in expansions(pattern)}
+
+    def is_a_name(self, phrase: str) -> bool:
+        """Of an entity, or of a value that the situation brings."""
+        return phrase in (self.vocabulary.entities or ()) or any(phrase in each for each in self.attributes.values())
 
     def kinds_named(self, name: str) -> tuple[str, ...]:
         """The kinds of the things that have a name, where the domain tells things from their names."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process
 
-from qa.language.forms import Name, walk
+from qa.language.forms import Kind, Name, walk
 from qa.language.lexicon import Lexicon
 from qa.language.morphology import spaced
 from qa.language.neighbours import nearest
@@ -28,6 +28,9 @@ def objection_to(sentence: Sentence, parses: Sequence[Parse], lexicon: Lexicon) 
         return Objection("not_understood", "I cannot tell what this asks.")
     if misfits := parses[0].dropped + parses[0].unknown:
         return Objection("not_understood", f"I cannot fit {quoted(misfits)} into the question; try other words.")
+    kinds = {node.names[0] for node in walk(parses[0].question) if isinstance(node, Kind)}
+    if unsuited := [word for word in sentence.limited if not kinds or kinds - lexicon.applies[word]]:
+        return Objection("not_understood", f"I cannot tell whether such a thing is {quoted(unsuited)}.")
     return None
 
 

@@ -126,6 +126,7 @@ _OTHER_SECTIONS = (
     "values",
     "rooms",
     "compounds",
+    "applies",
     "indirectly",
     "rewrites",
     "options",

@@ -47,6 +47,7 @@ class Sentence:
     mentions: tuple[Mention, ...]
     cues: frozenset[str]  # of adverbs, which may stand anywhere
     taken: tuple[tuple[str, str], ...] = ()  # new or misspelt phrases, and the known words that they were taken for
+    limited: tuple[str, ...] = ()  # rewritten words that suit only some kinds
 
     def text(self, mention: Mention) -> str:
         return " ".join(self.words[mention.start : mention.end])
@@ -92,9 +93,21 @@ def normalised(
     taken |= {written: meant for written, meant in mended.items() if meant != written}
     line = f" {' '.join(map(mended.__getitem__, line.split()))} "
     for phrase, meant in lexicon.source["rewrites"].items():
-        if f" {phrase} " in line and phrase not in (lexicon.vocabulary.entities or ()):
+        if f" {phrase} " in line and not lexicon.is_a_name(phrase):
+            line = _after_its_noun(phrase, line, lexicon) if meant.startswith("with ") else line
             line = line.replace(f" {phrase} ", f" {meant} ")
     return tuple(line.split()), tuple(taken.items())
+
+
+def _after_its_noun(adjective: str, line: str, lexicon: Lexicon) -> str:
+    """ "An empty red chair" becomes "a red chair empty"."""
+
+    def any_of(category: str) -> str:
+        phrases = (phrase for phrase, meaning in lexicon.entries if meaning.category == category)
+        return "|".join(map(re.escape, sorted(phrases, key=len, reverse=True)))
+
+    described = rf"(?:(?:{any_of('condition')}) )*(?:{any_of('things')})(?:e?s)?"
+    return re.sub(rf" {re.escape(adjective)} ({described}) ", rf" \1 {adjective} ", line)
 
 
 def _known_for(word: str, lexicon: Lexicon) -> str:
@@ -114,7 +127,9 @@ def read(text: str, lexicon: Lexicon, taught: Mapping[str, str] | None = None) -
     if lexicon.source.get("loose"):
         mentions += dict.fromkeys(Mention(m.start, m.end, FILLER._replace(cost=1.0)) for m in mentions if not m.unknown)
     cues = frozenset(adverbs[word] for word in said if word in adverbs)
-    return Sentence(line, tuple(_determined(m, line, mentions) for m in dict.fromkeys(mentions)), cues, taken)
+    written = (*words(text), *(word for _, meant in taken for word in meant.split()))
+    limited = tuple(word for word in lexicon.applies if word in written and word not in said)
+    return Sentence(line, tuple(_determined(m, line, mentions) for m in dict.fromkeys(mentions)), cues, taken, limited)
 
 
 def _is_noun(meaning: Meaning) -> bool:

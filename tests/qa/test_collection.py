@@ -115,6 +115,8 @@ def test_totals(folder):
 def test_a_search_is_never_made_of_words_that_were_not_understood(folder):
     with pytest.raises(MultiworldError, match="gazebo"):
         search(folder, "a desk without a gazebo")
+    with pytest.raises(MultiworldError, match="cannot tell which is “armchair”"):
+        search([scene(segment("a", "chair"))], "an armchair")
     with pytest.raises(MultiworldError, match="cannot recognise “lamp”"):
         search([scene(segment("a", "desk"), recall={"desk": 1})], "a desk but no lamp")
 

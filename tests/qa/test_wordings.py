@@ -70,6 +70,9 @@ HEATH = [
         ("What is between two cups?", "cup"),
         ("What colour is the office chair?", "blue"),
         ("Is there a side table?", "no"),
+        ("Is the desk empty?", "no"),
+        ("How many empty blue chairs are there?", "1"),
+        ("What colour is the bare chair?", "blue"),
         ("Is either of the lamps on the desk?", "yes"),
         ("How many things are there without the cups?", "5"),
         ("What is between the floor lamp and the chair?", "cup, desk, lamp, vase"),
@@ -112,6 +115,9 @@ def test_about_a_web(question, value):
         "Are half of the cups red?",
         "Is there an office chair?",
         "Is there a vase lamp?",
+        "Is the vase empty?",
+        "Is the cup on the desk empty?",
+        "What is empty?",
         "Is there another chair?",
         "How many things are there including the cups?",
         "Can the vase be put on the chair?",
@@ -125,6 +131,11 @@ def test_about_a_web(question, value):
 )
 def test_a_word_that_changes_the_question_is_never_left_out(question):
     assert ask(OFFICE, question).status == "not_understood"
+
+
+def test_a_value_that_the_scene_brings_is_not_rewritten():
+    cups = scene(segment("a", "cup", attributes={"state": {"empty": 0.25, "full": 0.75}}))
+    assert ask(cups, "Is the cup empty?").distribution["yes"] == pytest.approx(0.25, abs=0.03)
 
 
 def test_a_synonym_is_taken_and_shown_but_a_related_word_is_only_suggested():
