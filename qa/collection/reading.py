@@ -7,7 +7,6 @@ from qa.answering.declining import beyond_perception
 from qa.answering.setting import Setting
 from qa.answering.vocabulary import interpreter_in, picture_vocabulary, vocabulary_of
 from qa.collection.store import Store
-from qa.language.morphology import spaced
 from qa.language.readings import Objection, Reading
 from qa.vocabulary import recognisable
 
@@ -38,9 +37,6 @@ def understood(text: str, store: Store, setting: Setting, *, searching: bool) ->
     if found.objection or not found.readings or found.readings[0].asks not in ("whether", "count"):
         return found.objection or Objection("not_understood", ELSEWHERE)
     mentions = found.readings[0].mentions
-    if mentions.sorts:
-        sort, name = mentions.sorts[0]
-        return Objection("not_understood", f"I can look for any {spaced(name)}, but cannot tell which is “{sort}”.")
     finds_only = searching and not mentions.negates  # so a photo that cannot tell is merely no hit
 
     def can_tell(names: tuple[str, ...]) -> bool:

@@ -38,7 +38,7 @@ from qa.language.forms import (
 from qa.language.goals import goal_of, statement_goal, things_goal
 from qa.language.lexicon import Lexicon
 from qa.language.mentions import mentions_of
-from qa.language.objections import MAX_PHRASES, objection_to
+from qa.language.objections import MAX_PHRASES, objection_to, unsortable
 from qa.language.options import Members, names_of, offers_of
 from qa.language.parser import BEAM, Parse, parse
 from qa.language.patterns import expansions
@@ -129,7 +129,8 @@ class Interpreter:
             wants, (sentence, parses, objection) = "", whole
         parses = [each for each in parses if each.asks == "whether" or not (wants or describing)]
         objection = objection or (objection_to(sentence, parses, self.lexicon) if parses else None)
-        return wants, Interpretation(tuple(own._reading(each, sentence) for each in parses[:1]), objection)
+        readings = tuple(own._reading(each, sentence) for each in parses[:1])
+        return wants, Interpretation(readings, objection or (unsortable(readings[0].mentions) if readings else None))
 
     def statement(
         self, text: str, weights: Weights, taught: Taught, ids: Sequence[str], referent: Callable[[str, str], str]

@@ -9,7 +9,7 @@ from qa.language.lexicon import Lexicon
 from qa.language.morphology import spaced
 from qa.language.neighbours import nearest
 from qa.language.parser import Parse
-from qa.language.readings import Objection, quoted
+from qa.language.readings import Mentions, Objection, quoted
 from qa.language.sentence import Sentence
 from qa.language.words import could_be_a_name
 
@@ -32,6 +32,14 @@ def objection_to(sentence: Sentence, parses: Sequence[Parse], lexicon: Lexicon) 
     if unsuited := [word for word in sentence.limited if not kinds or kinds - lexicon.applies[word]]:
         return Objection("not_understood", f"I cannot tell whether such a thing is {quoted(unsuited)}.")
     return None
+
+
+def unsortable(mentions: Mentions) -> Objection | None:
+    """Why a collection cannot be searched for a sort of a class."""
+    if not mentions.sorts:
+        return None
+    sort, name = mentions.sorts[0]
+    return Objection("not_understood", f"I can look for any {spaced(name)}, but cannot tell which is “{sort}”.")
 
 
 def _absent(sentence: Sentence, best: Parse) -> tuple[str, ...]:
